@@ -1,0 +1,11 @@
+export { cleanUp, defer } from "./cleanup.ts";
+export { Cluster, type Settings, startCluster } from "./cluster.ts";
+export { Database } from "./database.ts";
+export { startGateway } from "./gateway.ts";
+export { startPgBouncer } from "./pgbouncer.ts";
+export { Random, seeded } from "./random.ts";
+export { connect, type Row, Session } from "./session.ts";
+export { Sink, type SinkReply, type SinkRequest, startSink } from "./sink.ts";
+export { type Mail, type SmtpReply, SmtpServer, startSmtp } from "./smtp.ts";
+export { checkout, freePort, HOST, pgProgram, Process, run, temporaryDirectory, unprivileged } from "./system.ts";
+export { until } from "./until.ts";

@@ -18,3 +18,10 @@ pub enum Outcome {
     /// No message can go until something changes: a revoked key, a spent quota, no connection.
     ProviderFault(String),
 }
+
+impl Outcome {
+    /// Whether the message is done with: another attempt would change nothing.
+    pub(crate) fn is_final(&self) -> bool {
+        matches!(self, Self::Sent(_) | Self::BadAddress(_) | Self::Rejected(_))
+    }
+}

@@ -92,7 +92,7 @@ export class Cluster {
     this.writeSettings(settings);
     for (;;) {
       this.earlierLog = this.log();
-      const options = { ...unprivileged, env: { ...process.env, ...this.env } };
+      const options = { ...unprivileged, detached: true, env: { ...process.env, ...this.env } };
       this.server = new Process(pgProgram("postgres"), ["-D", this.dataDirectory], options, "QUIT");
       try {
         return await this.server.ready(() => this.admin.query("select"));

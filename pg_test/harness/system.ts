@@ -48,19 +48,21 @@ export function temporaryDirectory(parent = tmpdir()): string {
   return path;
 }
 
-/** A child process that doesn't outlive this one. */
+/** A child process that doesn't outlive this one. If it is `detached`, signals go to its own children too. */
 export class Process {
   /** All that it wrote to stdout and stderr. */
   output = "";
   readonly child: ChildProcess;
-  private readonly exited: Promise<unknown>;
+  readonly exited: Promise<unknown>;
+  private readonly signalTarget: number;
 
   constructor(program: string, args: string[], options: SpawnOptions = {}, lastSignal = "KILL") {
     this.child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"], ...options });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.setEncoding("utf8").on("data", (text) => (this.output += text));
     }
-    const callOff = ifAbandoned('kill -s "$1" "$2"', lastSignal, String(this.child.pid));
+    this.signalTarget = Number(this.child.pid) * (options.detached ? -1 : 1);
+    const callOff = ifAbandoned('kill -s "$1" -- "$2"', lastSignal, String(this.signalTarget));
     this.exited = once(this.child, "exit")
       .catch((error) => (this.output += String(error)))
       .finally(callOff);
@@ -78,7 +80,7 @@ export class Process {
 
   /** Sends a signal, and returns the exit code. */
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> {
-    this.child.kill(signal);
+    if (this.running) process.kill(this.signalTarget, signal);
     await this.exited;
     return this.child.exitCode;
   }

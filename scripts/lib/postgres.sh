@@ -1,43 +1,54 @@
 # shellcheck shell=bash
-# Finding a Postgres, copying it, and building against it.
+# Finding a Postgres and copying it.
 
 pg_major() { "$1" --version | sed -E 's/^PostgreSQL ([0-9]+).*/\1/'; }
+has_headers() { [[ -f $("$1" --includedir-server)/postgres.h ]]; }
+is_debian_postgres() { [[ $("$pg_config" --bindir) == /usr/lib/postgresql/* ]]; }
 
-# Prints the pg_config to build against: the one asked for, or else the newest that has a server and its headers.
-find_pg_config() {
-  local asked=${PG_CONFIG:-${PGRX_PG_CONFIG_PATH:-}} candidate
+# Prints the pg_config of each supported Postgres server on this machine, newest first, or only the one asked for.
+list_postgres() {
+  local asked=${PG_CONFIG:-${PGRX_PG_CONFIG_PATH:-}} candidate bin
   if [[ $asked ]]; then
+    if [[ $asked == */* ]]; then asked=$(absolute "$asked"); fi
+    [[ $("$asked" --version 2>/dev/null) == PostgreSQL* ]] || die "$asked is not a pg_config"
+    [[ $(pg_major "$asked") == 1[5-8] ]] || die "easy_ping needs Postgres 15 to 18, and $asked is $("$asked" --version)"
     command -v "$asked"
     return
   fi
-  for candidate in /usr/lib/postgresql/1{8,7,6,5}/bin/pg_config "$(command -v pg_config)"; do
-    if [[ -x $candidate && -x $("$candidate" --bindir)/postgres && -f $("$candidate" --includedir-server)/postgres.h ]]; then
-      echo "$candidate"
-      return
-    fi
-  done 2>/dev/null
-  return 1
+  for candidate in /usr/lib/postgresql/1{8,7,6,5}/bin/pg_config /usr/pgsql-1{8,7,6,5}/bin/pg_config pg_config; do
+    bin=$("$candidate" --bindir 2>/dev/null) || continue
+    if [[ -x $bin/postgres && $(pg_major "$candidate") == 1[5-8] ]]; then echo "$bin/pg_config"; fi
+  done | awk '!seen[$0]++'
 }
 
-# Sets $pg_config and $pg_feature, and points pgrx at that Postgres.
+# Sets $pg_config and $pg_feature to the first of those, and points pgrx at it.
 use_postgres() {
-  pg_config=$(find_pg_config) || die "found no Postgres with server headers; set PG_CONFIG to the path of a pg_config"
+  pg_config=$(list_postgres | sed -n 1p)
+  [[ $pg_config ]] || die "found no Postgres 15 to 18; scripts/test installs one, or set PG_CONFIG to a pg_config"
+  has_headers "$pg_config" || die "the server headers of $pg_config are not installed"
   pg_feature=pg$(pg_major "$pg_config")
-  [[ $pg_feature == pg1[5-8] ]] || die "easy_ping needs Postgres 15 to 18, and $pg_config is $("$pg_config" --version)"
-  export PGRX_PG_CONFIG_PATH=$pg_config
+
+  # Another path makes pgrx generate its bindings again, which is wasted on a copy of the same Postgres.
+  if [[ $("${PGRX_PG_CONFIG_PATH:-true}" --configure --version) != "$("$pg_config" --configure --version)" ]]; then
+    export PGRX_PG_CONFIG_PATH=$pg_config
+  fi
   # The workaround adds a linker flag, which compiles every dependency a second time. Only ARM needs it.
   if [[ $(uname -m) == x86_64 ]]; then export CARGO_PGRX_DISABLE_GC_SECTIONS_WORKAROUND=1; fi
+  if [[ $OSTYPE == linux* ]] && grep -q '^#define HAVE_XLOCALE_H' "$("$pg_config" --includedir-server)/pg_config.h"; then
+    export C_INCLUDE_PATH=$PWD/scripts/lib/include${C_INCLUDE_PATH:+:$C_INCLUDE_PATH}
+  fi
 }
 
-# Copies $pg_config's installation under a new directory, and prints the copy's bin directory.
+# Copies $pg_config's installation, less any easy_ping in it, under a directory, and prints the copy's bin directory.
 # Postgres finds its files relative to its binaries, so what is installed in the copy stays there.
 copy_postgres() {
   local prefix=$1 bin
   bin=$prefix$("$pg_config" --bindir)
-  if [[ ! -d $prefix ]]; then
+  if [[ ! -x $bin/postgres ]]; then
+    rm -rf "$prefix" "$prefix.partial"
     mkdir -p "$prefix.partial"
     "$pg_config" --bindir --pkglibdir --sharedir --includedir-server | sed 's|^/||' |
-      tar -C / -cf - -T - | tar -C "$prefix.partial" -xf -
+      tar -C / --exclude 'easy_ping[.-]*[lob]' -cf - -T - | tar -C "$prefix.partial" -xf - || die "could not copy Postgres"
     mv "$prefix.partial" "$prefix"
   fi
   [[ $("$bin/pg_config" --pkglibdir) == "$prefix"/* ]] || die "the Postgres of $pg_config does not work from a copy"

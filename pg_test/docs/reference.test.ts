@@ -1,0 +1,37 @@
+// In docs/reference.md a function is written `notify.name(argument, argument => default)` and a view `notify.name`,
+// as inline code or in a block that isn't sql.
+
+import { expect, test } from "vitest";
+import { startCluster } from "../harness/index.ts";
+import { nodesOf } from "./page.ts";
+
+const db = await (await startCluster()).database();
+
+const code = nodesOf("docs/reference.md")
+  .flatMap((node) => (node.type === "inlineCode" || (node.type === "code" && node.lang !== "sql") ? [node.value] : []))
+  .join("\n")
+  // Defaults may hold commas and brackets of their own.
+  .replace(/'[^'\n]*'|(?<==> *)\w+\(\)/g, "");
+
+const mentions = [...code.matchAll(/\bnotify\.(\w+)(?:\(([^)]*)\))?/g)].map(([, name, list]) => ({
+  name,
+  signature: list === undefined ? undefined : `${name}(${(list.match(/(?<=(^|,)\s*)\w+/g) ?? []).join(", ")})`,
+}));
+
+test("the reference gives every function with exactly its arguments", async () => {
+  const signatures = await db.column(`
+    select format('%s(%s)', proname, (
+      select string_agg(name, ', ' order by position)
+      from unnest(proargnames, proargmodes) with ordinality as argument (name, mode, position)
+      where coalesce(mode, 'i') in ('i', 'b', 'v')))
+    from pg_proc where pronamespace = 'notify'::regnamespace`);
+  const documented = new Set(mentions.flatMap(({ signature }) => signature ?? []));
+  expect([...documented].sort()).toEqual([...new Set(signatures)].sort());
+});
+
+test("the reference names every view, and nothing that doesn't exist", async () => {
+  const views = await db.column("select viewname from pg_views where schemaname = 'notify'");
+  const functions = new Set(mentions.filter(({ signature }) => signature).map(({ name }) => name));
+  const documented = new Set(mentions.filter(({ signature }) => !signature).map(({ name }) => name));
+  expect([...documented].filter((name) => views.includes(name) || !functions.has(name)).sort()).toEqual(views.sort());
+});

@@ -1,0 +1,12 @@
+-- name: reconsider
+insert into outbox (id, created_at, bulk, tenant, channel, items) values ($1, $2, false, '', '', $3)
+
+-- name: release
+-- Two transactions that drop the last two holders each see the other's, and a sweep erases that one.
+delete from messages
+where id in (
+    select id from messages m
+    where id = any ($1)
+      and not exists (select from items i where i.id between m.id and m.last_item and i.message = m.id)
+      and not exists (select from items i where i.borrowed and i.message = m.id)
+    for update skip locked)

@@ -1,0 +1,10 @@
+-- Every table goes into dumps, but for those that describe this installation alone.
+select pg_catalog.pg_extension_config_dump(oid, '')
+from pg_catalog.pg_class
+where relnamespace = 'notify_private'::regnamespace and relkind in ('r', 'S')
+  and relname not in ('installation', 'false_starts');
+
+create function notify_private.installed() returns boolean
+    language c as 'MODULE_PATHNAME', 'installed_wrapper';
+select notify_private.installed();
+drop function notify_private.installed();

@@ -1,0 +1,34 @@
+//! What CREATE EXTENSION runs, and the private functions that it declares.
+
+use crate::model::{Code, Error, Time};
+use crate::pg::{self, Sql};
+use pgrx::prelude::*;
+
+extension_sql_file!("../../sql/schema/installation.sql", bootstrap);
+extension_sql_file!("../../sql/schema/inbox.sql", name = "inbox");
+extension_sql_file!("../../sql/schema/delivery.sql", name = "delivery", requires = ["inbox"]);
+extension_sql_file!("../../sql/schema/finish.sql", finalize);
+
+pub const PRELOAD_HINT: &str = "Add easy_ping to shared_preload_libraries in postgresql.conf, and restart Postgres.";
+
+#[pg_extern(sql = false)]
+fn clock_now() -> Sql<Time> {
+    Sql(pg::clock::now())
+}
+
+/// Fires for each statement, whose result Postgres ignores.
+#[pg_extern(sql = false)]
+fn config_changed() {
+    pg::cache::invalidate();
+    pg::wake::worker();
+}
+
+#[pg_extern(sql = false)]
+fn installed() -> bool {
+    if !pg::shared::preloaded() {
+        let message = "easy_ping is not preloaded: the inbox works, but nothing is sent";
+        pg::warn(Error::new(Code::WrongState, message, PRELOAD_HINT));
+    }
+    pg::wake::worker();
+    true
+}

@@ -1,0 +1,3 @@
+//! Configuration and people: what is set through the API and read, cached or in batches, by the rest.
+
+pub mod installation;

@@ -1,0 +1,25 @@
+//! Postgres' C interface behind safe types. All of the crate's `unsafe` is in this folder.
+
+#![allow(unsafe_code)]
+
+mod argument;
+pub mod cache;
+pub mod clock;
+mod jsonb;
+pub mod process;
+mod report;
+mod role;
+pub mod settings;
+pub mod shared;
+mod spi;
+pub mod transaction;
+mod value;
+pub mod wake;
+
+pub use argument::Sql;
+pub use jsonb::Jsonb;
+pub use report::{raise, warn};
+pub use role::{Role, as_owner, as_role};
+pub(crate) use spi::sql;
+pub use spi::{Row, execute, named_statement, query, query_one, read, read_one, unplanned};
+pub use value::{FromSql, Param};

@@ -9,7 +9,8 @@ extension_sql_file!("../../sql/schema/inbox.sql", name = "inbox");
 extension_sql_file!("../../sql/schema/delivery.sql", name = "delivery", requires = ["inbox"]);
 extension_sql_file!("../../sql/schema/finish.sql", finalize);
 
-pub const PRELOAD_HINT: &str = "Add easy_ping to shared_preload_libraries in postgresql.conf, and restart Postgres.";
+pub const PRELOAD_HINT: &str =
+    "Add easy_ping to shared_preload_libraries in postgresql.conf, and restart Postgres.";
 
 #[pg_extern(sql = false)]
 fn clock_now() -> Sql<Time> {

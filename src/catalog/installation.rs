@@ -94,6 +94,8 @@ pub fn wake_key_text(key: u64) -> String {
 
 fn derive(secret: &[u8], purpose: &str) -> Key {
     let mut key = [0; 32];
-    Hkdf::<Sha256>::new(None, secret).expand(purpose.as_bytes(), &mut key).expect("32 bytes is within HKDF's range");
+    Hkdf::<Sha256>::new(None, secret)
+        .expand(purpose.as_bytes(), &mut key)
+        .expect("32 bytes is within HKDF's range");
     Key::new_from_slice(&key).expect("HMAC takes a key of any length")
 }

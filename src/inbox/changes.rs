@@ -22,7 +22,9 @@ pub fn announce_at(at: Time, recipients: &[&str]) {
     let installation = installation::get();
     let keys: Vec<_> = match recipients.len() > HINTS {
         true => vec![None],
-        false => recipients.iter().map(|recipient| Some(installation.wake_key(recipient).cast_signed())).collect(),
+        false => {
+            recipients.iter().map(|recipient| Some(installation.wake_key(recipient).cast_signed())).collect()
+        }
     };
     pg::execute("insert into alarms select $1, unnest($2)", &[&at, &keys]);
     pg::wake::worker();

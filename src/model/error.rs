@@ -63,5 +63,6 @@ impl From<easy_ping_providers::ConfigError> for Error {
 
 /// Refuses a null argument, which would otherwise make the call a silent no-op.
 pub fn required<T>(name: &str, value: Option<T>) -> Result<T> {
-    value.ok_or_else(|| Error::new(Code::Null, format!("{name} is null"), format!("Pass a value for {name}.")))
+    value
+        .ok_or_else(|| Error::new(Code::Null, format!("{name} is null"), format!("Pass a value for {name}.")))
 }

@@ -29,8 +29,9 @@ impl Jsonb {
 
     /// For a config, schema or subscription of at most `max_bytes`; `name` is the argument's.
     pub fn value(&self, name: &str, max_bytes: usize) -> Result<serde_json::Value> {
-        serde_json::from_str(&self.text(name, max_bytes, limits::DATA_DEPTH)?)
-            .map_err(|error| Error::invalid(format!("{name}: {error}"), "Pass very large numbers as strings."))
+        serde_json::from_str(&self.text(name, max_bytes, limits::DATA_DEPTH)?).map_err(|error| {
+            Error::invalid(format!("{name}: {error}"), "Pass very large numbers as strings.")
+        })
     }
 
     /// The same as a cast to text, but it stops at the limits: `1e100000` is tiny as jsonb.
@@ -86,11 +87,15 @@ unsafe fn write_scalar(value: &pg_sys::JsonbValue, text: &mut Vec<u8>) {
     unsafe {
         match value.type_ {
             jbvType::jbvString => {
-                let bytes = std::slice::from_raw_parts(value.val.string.val.cast(), value.val.string.len as usize);
+                let bytes =
+                    std::slice::from_raw_parts(value.val.string.val.cast(), value.val.string.len as usize);
                 serde_json::to_writer(text, &String::from_utf8_lossy(bytes)).expect("writing to memory");
             }
             jbvType::jbvNumeric => {
-                let digits = pgrx::direct_function_call::<&CStr>(pg_sys::numeric_out, &[Some(value.val.numeric.into())]);
+                let digits = pgrx::direct_function_call::<&CStr>(
+                    pg_sys::numeric_out,
+                    &[Some(value.val.numeric.into())],
+                );
                 let digits = digits.expect("numeric_out returns a value");
                 text.extend(digits.to_bytes());
                 pg_sys::pfree(digits.as_ptr().cast_mut().cast());

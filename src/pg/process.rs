@@ -26,6 +26,18 @@ macro_rules! entry_point {
 }
 pub(crate) use entry_point;
 
+/// Has Postgres call a function when it loads the library.
+macro_rules! on_load {
+    ($start:path) => {
+        #[allow(unsafe_code)]
+        #[pgrx::pg_guard]
+        pub extern "C-unwind" fn _PG_init() {
+            $start()
+        }
+    };
+}
+pub(crate) use on_load;
+
 /// With no database, only the shared catalogs can be read.
 pub fn connect(database: Option<Oid>, settings: &[(&CStr, &CStr)]) {
     // SAFETY: Postgres' own handlers, where pgrx's would leave SIGTERM unheard during a lock wait.
@@ -59,7 +71,13 @@ pub fn sleep(timeout: Duration, socket: Option<RawFd>) -> bool {
     // SAFETY: the usual loop of a background worker, outside any transaction.
     unsafe {
         if millis > 0 {
-            pg_sys::WaitLatchOrSocket(pg_sys::MyLatch, events as i32, socket.unwrap_or(-1), millis, pg_sys::PG_WAIT_EXTENSION);
+            pg_sys::WaitLatchOrSocket(
+                pg_sys::MyLatch,
+                events as i32,
+                socket.unwrap_or(-1),
+                millis,
+                pg_sys::PG_WAIT_EXTENSION,
+            );
         }
         pg_sys::ResetLatch(pg_sys::MyLatch);
         // There is no query to cancel, and the error would end the process.
@@ -132,7 +150,9 @@ pub fn databases() -> Vec<(Oid, bool)> {
     unsafe {
         let table = pg_sys::table_open(pg_sys::DatabaseRelationId, pg_sys::AccessShareLock as i32);
         let scan = pg_sys::table_beginscan_catalog(table, 0, std::ptr::null_mut());
-        while let Some(tuple) = pg_sys::heap_getnext(scan, pg_sys::ScanDirection::ForwardScanDirection).as_mut() {
+        while let Some(tuple) =
+            pg_sys::heap_getnext(scan, pg_sys::ScanDirection::ForwardScanDirection).as_mut()
+        {
             let database = &*pg_sys::heap_tuple_get_struct::<pg_sys::FormData_pg_database>(tuple);
             if database.datallowconn && database.datconnlimit != HALF_DROPPED {
                 found.push((database.oid, database.datistemplate));

@@ -15,7 +15,9 @@ pub struct Role(pub Oid);
 impl Role {
     pub fn named(name: &str) -> Option<Self> {
         let name = CString::new(name).ok()?;
-        Some(unsafe { pg_sys::get_role_oid(name.as_ptr(), true) }).filter(|oid| *oid != Oid::INVALID).map(Self)
+        Some(unsafe { pg_sys::get_role_oid(name.as_ptr(), true) })
+            .filter(|oid| *oid != Oid::INVALID)
+            .map(Self)
     }
 
     pub fn name(self) -> String {

@@ -14,11 +14,34 @@ pub fn define() {
     let about = c"Whether the worker sends. Off, it holds every delivery, as a physical clone needs.";
     GucRegistry::define_bool_guc(c"easy_ping.sending", about, c"", &SENDING, GucContext::Sighup, flags());
     let about = c"Allows notify.set_clock, for tests.";
-    GucRegistry::define_bool_guc(c"easy_ping.test_clock", about, c"", &TEST_CLOCK, GucContext::Suset, flags());
+    GucRegistry::define_bool_guc(
+        c"easy_ping.test_clock",
+        about,
+        c"",
+        &TEST_CLOCK,
+        GucContext::Suset,
+        flags(),
+    );
     let (about, most) = (c"How many databases have a worker at once.", super::shared::SEATS as i32);
-    GucRegistry::define_int_guc(c"easy_ping.max_workers", about, c"", &MAX_WORKERS, 1, most, GucContext::Sighup, flags());
+    GucRegistry::define_int_guc(
+        c"easy_ping.max_workers",
+        about,
+        c"",
+        &MAX_WORKERS,
+        1,
+        most,
+        GucContext::Sighup,
+        flags(),
+    );
     let about = c"Whose inbox a role with the recipient level sees.";
-    GucRegistry::define_string_guc(c"easy_ping.recipient", about, c"", &RECIPIENT, GucContext::Userset, flags());
+    GucRegistry::define_string_guc(
+        c"easy_ping.recipient",
+        about,
+        c"",
+        &RECIPIENT,
+        GucContext::Userset,
+        flags(),
+    );
     let about = c"Which tenant a role with the recipient level sees.";
     GucRegistry::define_string_guc(c"easy_ping.tenant", about, c"", &TENANT, GucContext::Userset, flags());
 }

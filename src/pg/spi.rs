@@ -30,7 +30,8 @@ const fn position(text: &[u8], needle: &[u8]) -> usize {
         if start + matched >= text.len() {
             return text.len();
         }
-        (start, matched) = if text[start + matched] == needle[matched] { (start, matched + 1) } else { (start + 1, 0) };
+        (start, matched) =
+            if text[start + matched] == needle[matched] { (start, matched + 1) } else { (start + 1, 0) };
     }
     start
 }
@@ -69,7 +70,12 @@ enum Text<'a> {
     Made(&'a str),
 }
 
-fn run<T>(text: Text, read_only: bool, params: &[&dyn Param], mut each: impl FnMut(&Row) -> T) -> (i64, Vec<T>) {
+fn run<T>(
+    text: Text,
+    read_only: bool,
+    params: &[&dyn Param],
+    mut each: impl FnMut(&Row) -> T,
+) -> (i64, Vec<T>) {
     // SAFETY: the datums and the result live in SPI's memory until `SPI_finish`. On an error,
     // aborting the transaction closes the connection.
     unsafe {
@@ -91,7 +97,12 @@ fn run<T>(text: Text, read_only: bool, params: &[&dyn Param], mut each: impl FnM
             let (values, nulls) = (vec![Datum::null(); columns.len()], vec![true; columns.len()]);
             let mut row = Row { columns, values, nulls, next: Cell::new(0) };
             for i in 0..count as usize {
-                pg_sys::heap_deform_tuple(*table.vals.add(i), table.tupdesc, row.values.as_mut_ptr(), row.nulls.as_mut_ptr());
+                pg_sys::heap_deform_tuple(
+                    *table.vals.add(i),
+                    table.tupdesc,
+                    row.values.as_mut_ptr(),
+                    row.nulls.as_mut_ptr(),
+                );
                 results.push(each(&row));
             }
         }
@@ -105,7 +116,9 @@ fn run<T>(text: Text, read_only: bool, params: &[&dyn Param], mut each: impl FnM
 unsafe fn prepare(sql: &str, params: &[&dyn Param], options: u32) -> pg_sys::SPIPlanPtr {
     let text = CString::new(sql).expect("SQL has no NUL");
     let mut types: Vec<_> = params.iter().map(|param| param.oid()).collect();
-    unsafe { pg_sys::SPI_prepare_cursor(text.as_ptr(), types.len() as i32, types.as_mut_ptr(), options as i32) }
+    unsafe {
+        pg_sys::SPI_prepare_cursor(text.as_ptr(), types.len() as i32, types.as_mut_ptr(), options as i32)
+    }
 }
 
 /// # Safety
@@ -115,7 +128,9 @@ unsafe fn kept_plan(sql: &'static str, params: &[&dyn Param]) -> pg_sys::SPIPlan
         static PLANS: RefCell<HashMap<(*const str, u64), pg_sys::SPIPlanPtr>> = RefCell::default();
     }
     // The types are part of the key, since a plan trusts its parameters to have them.
-    let types = params.iter().fold(0u64, |sum, param| sum.wrapping_mul(8191).wrapping_add(param.oid().to_u32().into()));
+    let types = params
+        .iter()
+        .fold(0u64, |sum, param| sum.wrapping_mul(8191).wrapping_add(param.oid().to_u32().into()));
     let key = (std::ptr::from_ref(sql), types);
     PLANS.with_borrow(|plans| plans.get(&key).copied()).unwrap_or_else(|| {
         let plan = unsafe { prepare(sql, params, pg_sys::CURSOR_OPT_GENERIC_PLAN) };
@@ -166,7 +181,8 @@ impl Row<'_> {
     /// Quickest when the columns are read in order.
     pub fn get<T: FromSql>(&self, name: &str) -> T {
         let mut indexes = (self.next.get()..self.columns.len()).chain(0..self.next.get());
-        let index = indexes.find(|i| self.columns[*i].0 == name).unwrap_or_else(|| panic!("no column {name}"));
+        let index =
+            indexes.find(|i| self.columns[*i].0 == name).unwrap_or_else(|| panic!("no column {name}"));
         self.next.set(index + 1);
         self.at(index)
     }

@@ -33,9 +33,7 @@ pub fn attempt<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
         let (memory, owner) = (pg_sys::CurrentMemoryContext, pg_sys::CurrentResourceOwner);
         pg_sys::BeginInternalSubTransaction(std::ptr::null());
         pg_sys::CurrentMemoryContext = memory;
-        let result = PgTryBuilder::new(AssertUnwindSafe(|| Ok(body())))
-            .catch_others(Err)
-            .execute();
+        let result = PgTryBuilder::new(AssertUnwindSafe(|| Ok(body()))).catch_others(Err).execute();
         match result {
             Ok(Ok(_)) => pg_sys::ReleaseCurrentSubTransaction(),
             _ => pg_sys::RollbackAndReleaseCurrentSubTransaction(),
@@ -43,7 +41,11 @@ pub fn attempt<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
         (pg_sys::CurrentMemoryContext, pg_sys::CurrentResourceOwner) = (memory, owner);
         result.unwrap_or_else(|caught| match report::details(&caught).sql_error_code() {
             PgSqlErrorCode::ERRCODE_QUERY_CANCELED => {
-                pgrx::ereport!(ERROR, PgSqlErrorCode::ERRCODE_QUERY_CANCELED, report::details(&caught).message().to_owned());
+                pgrx::ereport!(
+                    ERROR,
+                    PgSqlErrorCode::ERRCODE_QUERY_CANCELED,
+                    report::details(&caught).message().to_owned()
+                );
             }
             _ => Err(report::to_error(&caught)),
         })

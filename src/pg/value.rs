@@ -116,8 +116,8 @@ fn time_from_micros(micros: i64) -> Time {
 
 fn time_to_micros(time: &Time) -> i64 {
     match *time {
-        Time::MIN_UTC => i64::MIN,
-        Time::MAX_UTC => i64::MAX,
+        time if time == Time::MIN_UTC => i64::MIN,
+        time if time == Time::MAX_UTC => i64::MAX,
         time => time.timestamp_micros() - EPOCH_MICROS,
     }
 }
@@ -225,7 +225,16 @@ impl<T: FromSql> FromSql for Vec<T> {
         // SAFETY: the caller vouches for the array; Postgres fills both buffers with `size` entries.
         unsafe {
             let array = pg_sys::pg_detoast_datum(datum.cast_mut_ptr()).cast();
-            pg_sys::deconstruct_array(array, T::OID, length, by_value, align, &mut values, &mut nulls, &mut size);
+            pg_sys::deconstruct_array(
+                array,
+                T::OID,
+                length,
+                by_value,
+                align,
+                &mut values,
+                &mut nulls,
+                &mut size,
+            );
             (0..size as usize)
                 .map(|i| if *nulls.add(i) { T::null() } else { Some(T::decode(*values.add(i))) })
                 .collect::<Option<_>>()

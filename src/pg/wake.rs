@@ -59,18 +59,19 @@ unsafe extern "C-unwind" fn at_end(event: XactEvent::Type, _context: *mut std::f
 
 fn deliver(news: &mut News) {
     let database = super::process::database();
-    let latch = shared::with(|shared| match shared.seats.iter_mut().find(|seat| seat.database == Some(database)) {
-        Some(seat) => {
-            // A worker with unread news is already awake, or has chosen when to look again.
-            let first = seat.news.is_empty();
-            seat.news.merge(news);
-            first.then_some(seat.latch)
-        }
-        None => {
-            shared.callers.add((database, !news.inboxes.is_empty()));
-            Some(shared.launcher)
-        }
-    });
+    let latch =
+        shared::with(|shared| match shared.seats.iter_mut().find(|seat| seat.database == Some(database)) {
+            Some(seat) => {
+                // A worker with unread news is already awake, or has chosen when to look again.
+                let first = seat.news.is_empty();
+                seat.news.merge(news);
+                first.then_some(seat.latch)
+            }
+            None => {
+                shared.callers.add((database, !news.inboxes.is_empty()));
+                Some(shared.launcher)
+            }
+        });
     news.clear();
     latch.inspect(|latch| latch.set());
 }

@@ -37,7 +37,7 @@ pub struct Config {
     #[arg(long, env = "EASY_PING_POOL_SIZE", value_name = "N", default_value = "8")]
     pub pool_size: NonZeroUsize,
 
-    /// How often streams look for changes while wake-ups can't be heard
+    /// How often streams look for changes while wake-ups can't be heard; otherwise 20 times less often
     #[arg(long, env = "EASY_PING_POLL_INTERVAL", value_name = "SECONDS", default_value = "3")]
     #[arg(value_parser = seconds)]
     pub poll_interval: Duration,

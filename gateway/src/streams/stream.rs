@@ -17,8 +17,9 @@ use crate::auth::Caller;
 use crate::error::Result;
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
-/// Wake-ups are hints, and there are none while the worker is down, so even a stream that hears them polls.
-const BACKSTOP_INTERVAL: Duration = Duration::from_secs(60);
+/// Wake-ups are hints, and there are none while the worker is down. So a stream that hears them still polls,
+/// this many times less often.
+const BACKSTOP_FACTOR: u32 = 20;
 const RETRY_DELAY: Duration = Duration::from_secs(1);
 
 pub struct Stream {
@@ -116,5 +117,5 @@ impl Stream {
 }
 
 fn next_poll(streams: &Streams) -> Instant {
-    Instant::now() + if streams.listening() { BACKSTOP_INTERVAL } else { streams.poll_interval }
+    Instant::now() + streams.poll_interval * if streams.listening() { BACKSTOP_FACTOR } else { 1 }
 }

@@ -45,8 +45,6 @@ need_build_tools() {
     die "easy_ping needs Rust $rust_version or later, and this is $(rustc --version): run 'rustup update'"
 
   need_package build-essential eval 'have cc && have make'
-  need_package pkg-config have pkg-config
-  need_package libssl-dev pkg-config --exists openssl
   need_package libclang-dev has_libclang
   need_tool "rustfmt, with rustup" install_rustfmt cargo fmt --version
   need_tool "cargo-pgrx $pgrx_version, in ${tools:?} (about two minutes)" install_pgrx has_pgrx

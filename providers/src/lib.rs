@@ -21,5 +21,7 @@ pub use outcome::Outcome;
 pub use provider::{Provider, parse_device, prepare, redacted};
 pub use report::{CallbackError, Report, ReportStatus};
 pub use service::{Destination, Device, Format, Mode};
+#[doc(hidden)]
+pub use services::web_push::Pusher;
 pub use shared::mailbox::{check_mailbox, parse_email};
 pub use transport::Transport;

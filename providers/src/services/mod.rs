@@ -4,7 +4,7 @@ use crate::service::ServiceType;
 
 macro_rules! services {
     ($($name:ident,)*) => {
-        $(mod $name;)*
+        $(pub mod $name;)*
         pub const TYPES: &[ServiceType] = &[$($name::TYPE),*];
     };
 }

@@ -183,8 +183,10 @@ impl Sender for Api {
 
     async fn send_batch(&self, messages: &[Message]) -> Result<Vec<Outcome>, Outcome> {
         let mut emails = Vec::new();
-        let unwritable: Vec<_> =
-            messages.iter().map(|message| self.email(message).map(|email| emails.push(email)).err()).collect();
+        let unwritable: Vec<_> = messages
+            .iter()
+            .map(|message| self.email(message).map(|email| emails.push(email)).err())
+            .collect();
         let sent = if emails.is_empty() { Vec::new() } else { self.post_batch(messages, emails).await? };
         let mut sent = sent.into_iter();
         Ok(unwritable.into_iter().filter_map(|failure| failure.or_else(|| sent.next())).collect())

@@ -66,15 +66,8 @@ fn origins(list: &Value) -> Option<Vec<Origin>> {
 
 impl Service for WebPush {
     fn connect(&self, secrets: &mut Secrets) -> Result<Box<dyn Sender>, String> {
-        let builder = match self.allowed_origins {
-            Some(_) => http::builder(),
-            None => http::builder().dns_resolver(public_network::Resolver),
-        };
-        Ok(Box::new(Pusher {
-            vapid: Vapid::new(&secrets.reveal(&self.key)?, self.subject.clone())?,
-            client: http::build(builder)?,
-            allowed_origins: self.allowed_origins.clone(),
-        }))
+        let key = secrets.reveal(&self.key)?;
+        Ok(Box::new(Pusher::new(&key, self.subject.clone(), self.allowed_origins.clone())?))
     }
 
     fn public_key(&self) -> Option<String> {
@@ -86,14 +79,27 @@ impl Service for WebPush {
     }
 }
 
-struct Pusher {
+/// Public so that the benchmark can build requests without sending them.
+pub struct Pusher {
     client: Client,
     vapid: Vapid,
     allowed_origins: Option<Vec<Origin>>,
 }
 
 impl Pusher {
-    fn request(&self, message: &Message) -> Result<RequestBuilder, Outcome> {
+    pub fn new(
+        key: &SecretKey,
+        subject: String,
+        allowed_origins: Option<Vec<Origin>>,
+    ) -> Result<Self, String> {
+        let builder = match allowed_origins {
+            Some(_) => http::builder(),
+            None => http::builder().dns_resolver(public_network::Resolver),
+        };
+        Ok(Self { client: http::build(builder)?, vapid: Vapid::new(key, subject)?, allowed_origins })
+    }
+
+    pub fn request(&self, message: &Message) -> Result<RequestBuilder, Outcome> {
         let subscription = serde_json::from_str(&message.address).unwrap_or_default();
         let subscription =
             Subscription::read(&subscription).map_err(|error| Outcome::BadAddress(error.message))?;

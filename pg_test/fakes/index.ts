@@ -1,0 +1,11 @@
+export { Apns } from "./apns.ts";
+export { Fake, type Mood } from "./fake.ts";
+export { Fcm } from "./fcm.ts";
+export { Remote } from "./remote.ts";
+export { Resend } from "./resend.ts";
+export { SlackBot, SlackHook } from "./slack.ts";
+export { Smtp } from "./smtp.ts";
+export { type Certificate, makeCertificate } from "./tls.ts";
+export { Twilio } from "./twilio.ts";
+export { WebPush } from "./web-push.ts";
+export { Webhook } from "./webhook.ts";

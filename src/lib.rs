@@ -7,6 +7,8 @@ mod catalog;
 mod inbox;
 mod model;
 mod pg;
+mod render;
+mod rules;
 
 pgrx::pg_module_magic!(name, version);
 pg::process::on_load!(start);

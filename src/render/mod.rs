@@ -1,0 +1,20 @@
+//! Templates: data and a person in, text that is safe where it lands out. Pure, and bounded in time and memory.
+
+mod data;
+mod defaults;
+mod engine;
+mod error;
+mod group;
+mod header;
+mod inserts;
+mod link;
+mod scope;
+mod template;
+#[cfg(test)]
+mod tests;
+
+pub use data::Data;
+pub use error::{RenderError, TemplateError};
+pub use group::Entry;
+pub use scope::{Context, Person};
+pub use template::{Format, Rendered, Source, Template};

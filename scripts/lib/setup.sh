@@ -11,13 +11,14 @@ exists() { compgen -G "$1" >/dev/null; }
 # need_package PACKAGE PROBE...: a Debian package, unless the probe succeeds.
 need_package() { "${@:2}" >/dev/null 2>&1 || packages+=("$1"); }
 
-# need_tool DESCRIPTION INSTALLER PROBE...: something that a function installs, after the packages.
-need_tool() {
-  if ! "${@:3}" >/dev/null 2>&1; then
-    descriptions+=("$1")
-    installers+=("$2")
-  fi
+# add_tool DESCRIPTION INSTALLER: something that a function installs, after the packages.
+add_tool() {
+  descriptions+=("$1")
+  installers+=("$2")
 }
+
+# need_tool DESCRIPTION INSTALLER PROBE...: the same, unless the probe succeeds.
+need_tool() { "${@:3}" >/dev/null 2>&1 || add_tool "$1" "$2"; }
 
 install_missing() {
   local installer
@@ -47,13 +48,17 @@ need_build_tools() {
   need_package build-essential eval 'have cc && have make'
   need_package libclang-dev has_libclang
   need_tool "rustfmt, with rustup" install_rustfmt cargo fmt --version
-  need_tool "cargo-pgrx $pgrx_version, in ${tools:?} (about two minutes)" install_pgrx has_pgrx
+  if ! has_pgrx; then
+    need_package pkg-config have pkg-config
+    need_package libssl-dev pkg-config --exists openssl
+    add_tool "cargo-pgrx $pgrx_version, in ${tools:?} (about two minutes)" install_pgrx
+  fi
 }
 
 has_libclang() {
   [[ $OSTYPE == darwin* || ${LIBCLANG_PATH:-} ]] || exists '/usr/lib/llvm*/lib*/libclang.so' || exists '/usr/lib*/libclang.so'
 }
-has_pgrx() { [[ $(cargo-pgrx pgrx --version) == *" $pgrx_version" ]]; }
+has_pgrx() { [[ $(cargo-pgrx pgrx --version 2>/dev/null) == *" $pgrx_version" ]]; }
 install_pgrx() { cargo install cargo-pgrx --version "$pgrx_version" --locked --debug --root "$tools"; }
 install_rustfmt() { rustup component add rustfmt; }
 install_clippy() { rustup component add clippy; }
@@ -72,7 +77,7 @@ need_node() {
   if ! at_least 20.19 "$(node -p process.versions.node 2>/dev/null)" || ! have npm; then
     need_package curl have curl
     need_package ca-certificates eval '! is_debian || [[ -f /etc/ssl/certs/ca-certificates.crt ]]'
-    need_tool "Node.js 22 from nodejs.org, in $tools" install_node false
+    add_tool "Node.js 22 from nodejs.org, in $tools" install_node
   fi
   need_tool "the npm packages of package-lock.json, in node_modules" install_npm_packages \
     test node_modules/.package-lock.json -nt package-lock.json

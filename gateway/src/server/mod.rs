@@ -1,15 +1,15 @@
 //! Accepts connections, bounds what each may cost, and drains them at shutdown.
 
+mod connection;
+mod event_stream;
+
+use std::io;
 use std::net::SocketAddr;
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::time::Duration;
 
 use axum::Router;
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use tokio::io;
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutWriter;
@@ -17,12 +17,9 @@ use tokio_io_timeout::TimeoutWriter;
 use crate::config::Config;
 use crate::error::StartError;
 
-/// Bounds a request's head, and what waits for a slow reader both here and in the kernel.
+/// Bounds a request's head, and what the kernel holds for a slow reader.
 const BUFFER_BYTES: u32 = 64 * 1024;
-/// Longer than the minute for which load balancers keep an idle connection, so that they close it first.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(75);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
-const LINGER: Duration = Duration::from_secs(2);
 
 /// Serves until `stop` resolves, then lets the requests in progress finish.
 pub async fn serve(
@@ -43,7 +40,9 @@ pub async fn serve(
         };
         match accepted {
             Ok((socket, _)) => {
-                tokio::spawn(converse(socket, router.clone(), config.write_timeout, stopping.subscribe()));
+                let mut socket = TimeoutWriter::new(socket);
+                socket.set_timeout(Some(config.write_timeout));
+                tokio::spawn(connection::serve(Box::pin(socket), router.clone(), stopping.subscribe()));
             }
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
             Err(error) => {
@@ -70,33 +69,4 @@ fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     socket.bind(address)?;
     // Every browser reconnects at once after a restart.
     socket.listen(4096)
-}
-
-async fn converse(socket: TcpStream, router: Router, write_timeout: Duration, mut stop: watch::Receiver<()>) {
-    let mut socket = TimeoutWriter::new(socket);
-    socket.set_timeout(Some(write_timeout));
-    let mut connection = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .header_read_timeout(IDLE_TIMEOUT)
-        .max_buf_size(BUFFER_BYTES as usize)
-        .serve_connection(TokioIo::new(Box::pin(socket)), TowerToHyperService::new(router));
-
-    let ended = tokio::select! {
-        outcome = &mut connection => Some(outcome),
-        _ = stop.changed() => None,
-    };
-    let outcome = match ended {
-        Some(outcome) => outcome,
-        None => {
-            Pin::new(&mut connection).graceful_shutdown();
-            (&mut connection).await
-        }
-    };
-    drop(stop);
-
-    // Closing on unread input resets the connection, and the client would miss the reply that refused it.
-    if outcome.is_ok() {
-        let mut socket = connection.into_parts().io.into_inner();
-        let _ = timeout(LINGER, io::copy(&mut socket, &mut io::sink())).await;
-    }
 }

@@ -87,13 +87,16 @@ export class Gateway {
     const discard = () => {
       if (this.#token === token) this.forgetToken();
     };
-    const bearer = await unlessAborted(token, call.signal).catch((error: unknown) => {
+    const headers = new Headers(call.headers);
+    try {
+      if (token) headers.set("Authorization", `Bearer ${await unlessAborted(token, call.signal)}`);
+    } catch (error) {
       discard();
       throw error;
-    });
+    }
     const response = await fetch(`${this.#url}/v1/${path}`, {
       ...call,
-      headers: { ...call.headers, ...(bearer && { Authorization: `Bearer ${bearer}` }) },
+      headers,
       credentials: token ? "same-origin" : "include",
       // Otherwise the browser's cache makes equal requests from several tabs wait for each other.
       cache: "no-store",
@@ -109,11 +112,11 @@ async function refusal(response: Response): Promise<GatewayError> {
   return new GatewayError(response.status, error ?? `${response.url} answered ${String(response.status)}`, hint);
 }
 
-function unlessAborted<T>(work: Promise<T> | undefined, signal: AbortSignal): Promise<T | undefined> {
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.addEventListener("abort", () => {
       reject(signal.reason as Error);
     });
-    Promise.resolve(work).then(resolve, reject);
+    work.then(resolve, reject);
   });
 }

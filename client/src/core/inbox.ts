@@ -45,13 +45,13 @@ export class Inbox<Kinds> {
 
   markAll(mark: "seen" | "read", asOf?: string | null): Promise<void> {
     const chosen = this.#loaded({ withArchive: false }).map((item) => item.id);
-    const counts = { ...this.counts.get().data, unseen: 0, ...(mark === "read" && { unread: 0 }) };
+    const counts = mark === "read" ? { unseen: 0, unread: 0 } : { unseen: 0 };
     return this.#optimistically(mark, new Set(chosen), counts, this.#sendAll(`${mark}-all`, asOf));
   }
 
   deleteRead(asOf?: string | null): Promise<void> {
     const chosen = this.#loaded({ withArchive: true }).flatMap((item) => (item.read_at ? item.id : []));
-    return this.#optimistically("delete", new Set(chosen), this.counts.get().data, this.#sendAll("delete-read", asOf));
+    return this.#optimistically("delete", new Set(chosen), {}, this.#sendAll("delete-read", asOf));
   }
 
   /** Marks items on the server alone. */
@@ -66,12 +66,17 @@ export class Inbox<Kinds> {
     await this.#gateway.request("POST", `notifications/${route}`, { as_of: asOf ?? undefined });
   }
 
-  async #optimistically(mark: Mark, chosen: Set<string>, counts: Counts, saving: Promise<void>): Promise<void> {
+  async #optimistically(
+    mark: Mark,
+    chosen: Set<string>,
+    counts: Partial<Counts>,
+    saving: Promise<void>,
+  ): Promise<void> {
     const lists = [...this.#feeds.values()].map((feed) =>
       feed.optimistically((data) => ({ ...data, items: predictList(mark, data.items, chosen, feed.filter) }), saving),
     );
-    // Whole counts, not a difference: the stream may report the mark before its request returns.
-    await Promise.all([...lists, this.counts.optimistically(() => counts, saving)]);
+    // New values, not differences: the stream may report the mark before its request returns.
+    await Promise.all([...lists, this.counts.optimistically((data) => ({ ...data, ...counts }), saving)]);
   }
 
   /** The newest copy of each item in any list. */

@@ -42,14 +42,19 @@ export function predictList<T extends ItemFields>(
   });
 }
 
-/** The counts after these items of the inbox are marked. */
-export function predictCounts(mark: Mark, counts: Counts, items: ItemFields[]): Counts {
+const COUNTED: Record<keyof Counts, (item: ItemFields) => boolean> = {
+  unseen: (item) => !item.seen_at,
+  unread: (item) => !item.read_at,
+  open: (item) => item.status === "open",
+};
+
+/** The counts that change when these items of the inbox are marked. */
+export function predictCounts(mark: Mark, counts: Counts, items: ItemFields[]): Partial<Counts> {
   const marked = items.flatMap((item) => predict(mark, item) ?? []);
-  const adjust = (count: number, counted: (item: ItemFields) => boolean) =>
-    Math.max(0, count - items.filter(counted).length + marked.filter(counted).length);
-  return {
-    unseen: adjust(counts.unseen, (item) => !item.seen_at),
-    unread: adjust(counts.unread, (item) => !item.read_at),
-    open: adjust(counts.open, (item) => item.status === "open"),
-  };
+  const changed: Partial<Counts> = {};
+  for (const name of Object.keys(COUNTED) as (keyof Counts)[]) {
+    const difference = marked.filter(COUNTED[name]).length - items.filter(COUNTED[name]).length;
+    if (difference !== 0) changed[name] = Math.max(0, counts[name] + difference);
+  }
+  return changed;
 }

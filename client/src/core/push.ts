@@ -39,9 +39,11 @@ export async function unsubscribe(gateway: Gateway): Promise<void> {
   const worker = await serviceWorker();
   const subscription = await worker?.pushManager.getSubscription();
   if (!worker || !subscription) return;
-  // Either one stops the pushes, and the second needs a session that may be over.
-  await Promise.any([subscription.unsubscribe(), gateway.request("DELETE", "devices", device(subscription))]);
   for (const notification of await worker.getNotifications()) notification.close();
+  const endings = [subscription.unsubscribe(), gateway.request("DELETE", "devices", device(subscription))];
+  await Promise.allSettled(endings);
+  // Either one stops the pushes, and the second needs a session that may be over.
+  await Promise.any(endings);
 }
 
 async function subscribe(gateway: Gateway): Promise<void> {

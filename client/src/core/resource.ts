@@ -24,7 +24,7 @@ export interface Session {
 }
 
 /** However many changes are announced, a resource is refetched at most this often. */
-const REFRESH_GAP_MS = 250;
+const REFRESH_GAP_MS = 500;
 
 /** Server data that is kept fresh while it has subscribers, with unsaved changes laid over it. */
 export class Resource<T> implements Store<Snapshot<T>> {

@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useId, useState } from "react";
 import type { AnyKinds } from "../core/types.js";
-import { useCounts, useEvent } from "./hooks.js";
+import { useConnection, useCounts, useEvent } from "./hooks.js";
 import { Icon, IconButton } from "./Icon.js";
 import { Inbox, type InboxProps } from "./Inbox.js";
 import { usePopover } from "./popover.js";
@@ -28,8 +28,9 @@ export function Bell<Kinds>({ className, count = "unread", align = "end", ...pro
   useEvent(client, "notification", ({ id, title }) => {
     setArrival({ id, title, client });
   });
+  const connected = useConnection(client) !== "idle";
   // Never a title from before a sign-out or a change of user.
-  const news = arrival?.client === client && number > 0 ? arrival : undefined;
+  const news = arrival?.client === client && connected ? arrival : undefined;
 
   return (
     <div className={rootClass("ep-bell", className)}>
@@ -37,7 +38,7 @@ export function Bell<Kinds>({ className, count = "unread", align = "end", ...pro
         ref={buttonRef}
         type="button"
         className="ep-icon-button"
-        aria-label={labels.bell(number)}
+        aria-label={labels.bell(number, count)}
         aria-haspopup="dialog"
         aria-expanded={open}
         aria-controls={panelId}

@@ -1,3 +1,5 @@
+import type { Counts } from "../core/types.js";
+
 const CHANNELS = new Map(Object.entries({ inbox: "In app", sms: "SMS", live: "Pop-up" }));
 
 /** `comment_reply` as "Comment reply". */
@@ -8,7 +10,7 @@ function humanize(name: string): string {
 /** Every word that the components show or speak. */
 export const english = {
   notifications: "Notifications",
-  bell: (count: number) => (count ? `Notifications, ${String(count)} unread` : "Notifications"),
+  bell: (count: number, of: keyof Counts) => (count ? `Notifications, ${String(count)} ${of}` : "Notifications"),
   arrived: (title: string) => `New notification: ${title}`,
   views: "Show",
   all: "All",

@@ -34,7 +34,8 @@ test("the keyboard alone opens, walks, archives and closes", async () => {
   await publishMany(3);
   const tab = await open();
   await eventually(tab.badge).toBe("3");
-  const focused = () => tab.page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
+  const focused = () =>
+    tab.page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
   const press = async (...keys: string[]) => {
     for (const key of keys) await tab.page.keyboard.press(key);
     return focused();

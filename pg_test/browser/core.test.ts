@@ -10,7 +10,8 @@ const cluster = await startCluster();
 const db = await cluster.database();
 const gateway = await startGateway((await db.role("gateway")).url, { args: ["--rate-limit", "0"] });
 
-const clientOf = (user: string) => createClient({ url: gateway.url, user, token: () => db.value("select notify.token($1)", [user]) });
+const clientOf = (user: string) =>
+  createClient({ url: gateway.url, user, token: () => db.value("select notify.token($1)", [user]) });
 const publish = (user: string, from: number, to = from) =>
   db.query(
     `select notify.publish($1, 'note', jsonb_build_object('title', n::text), status => case n % 3 when 0 then 'open' else 'notice' end)
@@ -53,7 +54,15 @@ test("each mark predicts what the database then does", async () => {
     items: brief((await client.page()).items),
   });
 
-  const marks = ["markSeen", "markRead", "markUnread", "resolve", "dismiss", "archive", "delete"] satisfies (keyof Client)[];
+  const marks = [
+    "markSeen",
+    "markRead",
+    "markUnread",
+    "resolve",
+    "dismiss",
+    "archive",
+    "delete",
+  ] satisfies (keyof Client)[];
   await eventually(shown).toEqual(await stored());
   for (const mark of random.shuffle([...marks, ...marks.slice(0, 5), ...marks.slice(0, 5)])) {
     const saving = client[mark](random.shuffle(feeds[0].get().data.items).slice(0, random.int(1, 3)));
@@ -80,14 +89,20 @@ test("snoozing and the bulk marks reach the database", async () => {
 });
 
 test("a refusal carries the gateway's status and words", async () => {
-  const error = await clientOf("alice").setPreference({ channel: "email", digest: "fortnightly" }).catch((error) => error);
+  const error = await clientOf("alice")
+    .setPreference({ channel: "email", digest: "fortnightly" })
+    .catch((error) => error);
   expect(error).toBeInstanceOf(GatewayError);
-  expect(error).toMatchObject({ status: 400, message: expect.stringContaining("fortnightly"), hint: expect.any(String) });
+  expect(error).toMatchObject({
+    status: 400,
+    message: expect.stringContaining("fortnightly"),
+    hint: expect.any(String),
+  });
 });
 
 test("a token function that fails is asked again, and a bad token shows as an error", async () => {
-  let calls = 0;
-  const token = async () => (++calls === 1 ? Promise.reject(new Error("no session")) : "nonsense");
+  const answers = [() => Promise.reject(new Error("no session")), () => "<h1>\n502\n</h1>"];
+  const token = () => answers.shift()?.() ?? "nonsense";
   const client = createClient({ url: gateway.url, user: "alice", token });
   await expect(client.page()).rejects.toThrow("no session");
   defer(client.counts.subscribe(() => undefined));
@@ -106,6 +121,14 @@ test.each([
 
 test("only relative and http(s) urls are links", () => {
   const good = ["/c/7", "c/7?x=1", "#top", "https://acme.test/", "HTTP://acme.test"];
-  const bad = ["javascript:void(0)", " JavaScript:void(0)", "java\nscript:void(0)", "data:text/html,x", "http://", "", null];
+  const bad = [
+    "javascript:void(0)",
+    " JavaScript:void(0)",
+    "java\nscript:void(0)",
+    "data:text/html,x",
+    "http://",
+    "",
+    null,
+  ];
   expect([...good, ...bad].filter(safeLink)).toEqual(good);
 });

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { defer, freePort, Process, startCluster, startGateway } from "../harness/index.ts";
-import { checkout, HOST } from "../harness/system.ts";
+import { checkout, defer, freePort, HOST, Process, startCluster, startGateway } from "../harness/index.ts";
 import { startChromium } from "./support/chromium.ts";
 import { eventually, Tab } from "./support/tab.ts";
 
@@ -9,8 +8,17 @@ test("in the demo, one person's actions ring another's bell and send the email t
   const db = await (await startCluster()).database();
   const gateway = await startGateway((await db.role("gateway")).url);
   const [port, smtpPort] = [await freePort(), await freePort()];
-  const env = { ...process.env, DATABASE_URL: db.url, GATEWAY_URL: gateway.url, PORT: `${port}`, SMTP_PORT: `${smtpPort}` };
-  const demo = new Process(process.execPath, ["--import", "tsx", "server/main.ts"], { cwd: join(checkout, "demo"), env });
+  const env = {
+    ...process.env,
+    DATABASE_URL: db.url,
+    GATEWAY_URL: gateway.url,
+    PORT: `${port}`,
+    SMTP_PORT: `${smtpPort}`,
+  };
+  const demo = new Process(process.execPath, ["--import", "tsx", "server/main.ts"], {
+    cwd: join(checkout, "demo"),
+    env,
+  });
   defer(() => demo.stop("SIGKILL"));
   await demo.ready(() => fetch(`http://${HOST}:${port}`));
   const tab = new Tab(await (await (await startChromium())()).newPage());
@@ -28,7 +36,9 @@ test("in the demo, one person's actions ring another's bell and send the email t
   await page.getByText("rollback;").waitFor();
   await page.getByLabel("Roll back").uncheck();
   await page.getByRole("group", { name: "Replies" }).getByRole("switch", { name: "Email" }).uncheck();
-  await eventually(() => db.column("select kind from notify.preferences('alice') where not enabled")).toEqual(["comment_reply"]);
+  await eventually(() => db.column("select kind from notify.preferences('alice') where not enabled")).toEqual([
+    "comment_reply",
+  ]);
   for (const [index, name] of ["Reply", "Like", "Invoice"].entries()) {
     await tab.button(name).click();
     await eventually(tab.badge).toBe(String(index + 2));

@@ -25,7 +25,10 @@ test("through nginx with its default buffering", async () => {
 });
 
 test("through PgBouncer in transaction mode", async () => {
-  const parts = await scene({ link: async (db, role) => (await startPgBouncer(db)).url(role), args: ["--poll-interval", "1"] });
+  const parts = await scene({
+    link: async (db, role) => (await startPgBouncer(db)).url(role),
+    args: ["--poll-interval", "1"],
+  });
   await roundTrip(await parts.open(), parts);
 });
 

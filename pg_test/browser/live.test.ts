@@ -11,7 +11,8 @@ test("an arrival rings the bell, is announced, and is marked delivered and then 
   await eventually(alice.badge).toBe("1");
   expect(await alice.bell.getAttribute("aria-label")).toBe("Notifications, 1 unread");
   expect(await alice.page.getByRole("status").textContent()).toBe("New notification: Hello");
-  const state = () => db.row("select delivered_at is not null as delivered, seen_at is not null as seen, read_at from notify.inbox");
+  const state = () =>
+    db.row("select delivered_at is not null as delivered, seen_at is not null as seen, read_at from notify.inbox");
   await eventually(state).toEqual({ delivered: true, seen: false, read_at: null });
 
   await alice.bell.click();
@@ -47,7 +48,9 @@ test("a signal is heard and leaves the badge alone", async () => {
 test("markup stays text, and a script url is no link", async () => {
   const { db, open, publish } = await scene();
   const name = `O'Neil & <b>Co</b> <img src=x>`;
-  await db.query("select notify.define_kind('greeting', title => '{{ name }}', body => '{{ name }}', url => '/people/7')");
+  await db.query(
+    "select notify.define_kind('greeting', title => '{{ name }}', body => '{{ name }}', url => '/people/7')",
+  );
   await publish("", { kind: "greeting", data: { name } });
   await publish("Script", { data: { url: " JavaScript:void(0)" } });
   const tab = await open();
@@ -56,7 +59,9 @@ test("markup stays text, and a script url is no link", async () => {
   await eventually(tab.titles).toEqual(["Script", name]);
   expect(await tab.page.locator(".ep-body").textContent()).toBe(name);
   expect(await tab.page.locator(".ep b, .ep img").count()).toBe(0);
-  expect(await tab.page.getByRole("link").evaluateAll((links) => links.map((a) => a.getAttribute("href")))).toEqual(["/people/7"]);
+  expect(await tab.page.getByRole("link").evaluateAll((links) => links.map((a) => a.getAttribute("href")))).toEqual([
+    "/people/7",
+  ]);
 });
 
 test("a cookie serves in place of a token function", async () => {
@@ -78,5 +83,5 @@ test("a burst costs a few requests, not one for each item", async () => {
   for (let n = 1; n <= 120; n++) await publish(String(n));
   await eventually(async () => (await tab.titles())[0]).toBe("120");
   await eventually(tab.badge).toBe("99+");
-  expect(site.count("GET notifications")).toBeLessThan(3 + (Date.now() - start) / 250);
+  expect(site.count("GET notifications")).toBeLessThan(3 + (Date.now() - start) / 500);
 });

@@ -21,7 +21,10 @@ test("a mark shows at once, and a refused one is undone without undoing another"
 
   refusal.open();
   await eventually(tab.problem).toMatch("didn’t work");
-  expect([await tab.titles(), await tab.unreadTitles()]).toEqual([["3", "2", "1"], ["2", "1"]]);
+  expect([await tab.titles(), await tab.unreadTitles()]).toEqual([
+    ["3", "2", "1"],
+    ["2", "1"],
+  ]);
   await eventually(tab.badge).toBe("2");
 });
 
@@ -44,7 +47,8 @@ test("mark all read covers what isn't loaded, and spares what commits just befor
   const tab = await (await open()).live();
   await tab.bell.click();
   await eventually(tab.titles).toHaveLength(20);
-  site.fault = (call) => (call === "POST notifications/read-all" ? publish("Newcomer").then(() => undefined) : undefined);
+  site.fault = (call) =>
+    call === "POST notifications/read-all" ? publish("Newcomer").then(() => undefined) : undefined;
 
   await tab.button("Mark all read").click();
   await eventually(() => db.column("select title from notify.inbox where read_at is null")).toEqual(["Newcomer"]);
@@ -99,7 +103,8 @@ test("preferences are saved as they are flipped, and a refused one flips back", 
   const { db, open, site } = await scene();
   await db.query(`select notify.define_kind('reply', channels => '{inbox,email}', title => 'x', label => 'Replies');
                   select notify.define_kind('receipt', channels => '{email}', title => 'x', label => 'Receipts', required => true)`);
-  const saved = () => db.row("select enabled, digest from notify.preferences('alice') where kind = 'reply' and channel = 'email'");
+  const saved = () =>
+    db.row("select enabled, digest from notify.preferences('alice') where kind = 'reply' and channel = 'email'");
   const tab = await open();
   await tab.bell.click();
   await tab.button("Preferences").click();

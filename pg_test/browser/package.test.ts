@@ -3,8 +3,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { startCluster, startGateway, temporaryDirectory } from "../harness/index.ts";
-import { checkout, run } from "../harness/system.ts";
+import { checkout, run, startCluster, startGateway, temporaryDirectory } from "../harness/index.ts";
 import { startChromium } from "./support/chromium.ts";
 import { startSite } from "./support/site.ts";
 import { eventually, Tab } from "./support/tab.ts";
@@ -19,14 +18,21 @@ const bin = (name: string, ...args: string[]) => inApp(join(app, "node_modules/.
 
 const { packages } = JSON.parse(readFileSync(join(checkout, "package-lock.json"), "utf8"));
 const tools = ["react", "react-dom", "vite", "typescript", "@types/react", "@types/react-dom"];
-const { stdout } = await run("npm", ["pack", "--silent", "--workspace", "client", "--pack-destination", app], { cwd: checkout });
+const { stdout } = await run("npm", ["pack", "--silent", "--workspace", "client", "--pack-destination", app], {
+  cwd: checkout,
+});
 write("package.json", JSON.stringify({ private: true, type: "module" }));
 const versions = tools.map((name) => `${name}@${packages[`node_modules/${name}`].version}`);
 await inApp("npm", "install", "--prefer-offline", "--no-audit", `./${stdout.trim().split("\n").at(-1)}`, ...versions);
 
 const db = await (await startCluster()).database();
 const person = (id: object) => ({ title: "Person", type: "object", properties: { id }, required: ["id"] });
-const schema = (id: object) => ({ type: "object", properties: { by: { $ref: "#/$defs/person" } }, required: ["by"], $defs: { person: person(id) } });
+const schema = (id: object) => ({
+  type: "object",
+  properties: { by: { $ref: "#/$defs/person" } },
+  required: ["by"],
+  $defs: { person: person(id) },
+});
 await db.call("define_kind", { kind: "user_joined", title: "Joined", schema: schema({ type: "integer" }) });
 await db.call("define_kind", { kind: "user.joined", title: "Joined", schema: schema({ type: "string" }) });
 await db.call("define_kind", { kind: "untyped", title: "Anything" });
@@ -58,7 +64,14 @@ test("the manual's examples compile, and generated types narrow each kind's data
        if (item.kind === "misspelt") return;
      }`,
   );
-  const compilerOptions = { strict: true, noEmit: true, module: "preserve", jsx: "react-jsx", erasableSyntaxOnly: true, types: ["vite/client"] };
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    module: "preserve",
+    jsx: "react-jsx",
+    erasableSyntaxOnly: true,
+    types: ["vite/client"],
+  };
   write("tsconfig.json", JSON.stringify({ compilerOptions, include: ["src"] }));
   const { stdout } = await bin("tsc", "--listFiles");
   expect(stdout).toContain("src/Toasts.tsx");
@@ -80,7 +93,9 @@ test("the manual's first example rings in a Vite build", async () => {
   await tab.bell.click();
   await eventually(tab.titles).toEqual(["Dana replied"]);
   // Bundlers rewrite colours, and the page here sets no color-scheme.
-  expect(await tab.page.locator(".ep-card").evaluate((card) => getComputedStyle(card).backgroundColor)).toBe("color(srgb 1 1 1)");
+  expect(await tab.page.locator(".ep-card").evaluate((card) => getComputedStyle(card).backgroundColor)).toBe(
+    "color(srgb 1 1 1)",
+  );
 });
 
 test("a server can import it and render the components, and connects to nothing", async () => {
@@ -99,6 +114,8 @@ test("a server can import it and render the components, and connects to nothing"
 });
 
 test("the type generator names the cause when it can't read the kinds", async () => {
-  await expect(bin("easy-ping-types", "--database-url", (await db.role()).url)).rejects.toThrow("easy-ping-types: permission denied");
+  await expect(bin("easy-ping-types", "--database-url", (await db.role()).url)).rejects.toThrow(
+    "easy-ping-types: permission denied",
+  );
   await expect(bin("easy-ping-types", "--database-url", "")).rejects.toThrow("pass --database-url");
 });

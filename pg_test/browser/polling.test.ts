@@ -43,7 +43,10 @@ test("polling slows while the user is idle, and speeds up when they return", asy
 test("an instrumented fetch refreshes when the inbox's version changes, and only then", async () => {
   const { db, open, profile, publish, site } = await scene();
   await profile.route("**/api", async (route) =>
-    route.fulfill({ body: "ok", headers: { "Easy-Ping-Version": await db.value("select notify.inbox_version('alice')") } }),
+    route.fulfill({
+      body: "ok",
+      headers: { "Easy-Ping-Version": await db.value("select notify.inbox_version('alice')") },
+    }),
   );
   const tab = await open("alice", { transport: "poll", pollInterval: 3_600_000 });
   await eventually(tab.connection).toBe("polling");
@@ -54,7 +57,7 @@ test("an instrumented fetch refreshes when the inbox's version changes, and only
   await eventually(tab.badge).toBe("1");
   const before = site.count("GET counts");
   await callApi();
-  await tab.page.waitForTimeout(400);
+  await tab.page.waitForTimeout(700);
   expect(site.count("GET counts")).toBe(before);
 
   await publish("Two");

@@ -27,7 +27,8 @@ test("renews an expired token, for the stream and for marks", async () => {
   const { open, publish, site, tokens, unread } = await scene({ tokenLife: "2 seconds" });
   const tab = await (await open()).live();
   let published: Promise<any> | undefined;
-  site.fault = (call) => (call === "GET events" ? (published ??= publish("In the gap").then(() => undefined)) : undefined);
+  site.fault = (call) =>
+    call === "GET events" ? (published ??= publish("In the gap").then(() => undefined)) : undefined;
 
   await eventually(tab.heard).toEqual(["notification In the gap"]);
   expect(tokens.length).toBeGreaterThan(1);

@@ -14,7 +14,9 @@ test("ten tabs share one stream, and carry on when the leading one closes", asyn
   await eventually(badges(tabs)).toEqual(Array(10).fill("1"));
   expect(site.count("GET events")).toBe(1);
   // The browser allows six connections to a host, so with a stream in each tab this would never return.
-  expect(await others[8].page.evaluate(async () => (await fetch("/", { signal: AbortSignal.timeout(1000) })).status)).toBe(200);
+  expect(
+    await others[8].page.evaluate(async () => (await fetch("/", { signal: AbortSignal.timeout(1000) })).status),
+  ).toBe(200);
 
   // The next leader can't connect until after the publish, so it must resume where the first one stopped.
   let published: Promise<any> | undefined;

@@ -12,7 +12,8 @@ const heard: string[] = [];
 function signIn(user: string, options: Partial<ClientOptions>) {
   const token = async () => (await fetch(`/token/${user}`)).text();
   const client = createClient({ url: "/notify", user, token, ...options });
-  for (const event of ["notification", "signal"] as const) client.on(event, (item) => heard.push(`${event} ${item.title}`));
+  for (const event of ["notification", "signal"] as const)
+    client.on(event, (item) => heard.push(`${event} ${item.title}`));
   Object.assign(window, { client });
   root.render(
     <StrictMode>

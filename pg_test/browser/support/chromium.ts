@@ -1,7 +1,6 @@
 import { type BrowserContextOptions, chromium } from "playwright-core";
 import { expect } from "vitest";
-import { defer } from "../../harness/index.ts";
-import { run } from "../../harness/system.ts";
+import { defer, run } from "../../harness/index.ts";
 
 /** Starts the Chromium on the PATH, or the one that CHROMIUM names. Returns what opens a fresh profile in it. */
 export async function startChromium() {

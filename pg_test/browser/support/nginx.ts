@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { defer, freePort, Process, temporaryDirectory } from "../../harness/index.ts";
-import { HOST, unprivileged } from "../../harness/system.ts";
+import { defer, freePort, HOST, Process, temporaryDirectory, unprivileged } from "../../harness/index.ts";
 
 /** nginx with its default settings and these `location` blocks. Returns its URL. */
 export async function startNginx(locations: string): Promise<string> {

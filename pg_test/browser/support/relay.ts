@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
-import { defer } from "../../harness/index.ts";
-import { HOST } from "../../harness/system.ts";
+import { defer, HOST } from "../../harness/index.ts";
 
 /** Relays TCP to a local port. After `silence()` its present connections stay open and pass nothing, as when a firewall forgets them. */
 export async function startRelay(port: number) {

@@ -5,8 +5,7 @@ import type { AddressInfo } from "node:net";
 import { extname, join, resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { build } from "vite";
-import { defer, temporaryDirectory } from "../../harness/index.ts";
-import { HOST } from "../../harness/system.ts";
+import { defer, HOST, temporaryDirectory } from "../../harness/index.ts";
 
 const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
@@ -15,7 +14,11 @@ export async function buildApp(): Promise<string> {
   const root = resolve(import.meta.dirname, "../app");
   const outDir = temporaryDirectory();
   const input = [join(root, "index.html"), join(root, "sw.ts")];
-  await build({ root, logLevel: "error", build: { outDir, rolldownOptions: { input, output: { entryFileNames: "[name].js" } } } });
+  await build({
+    root,
+    logLevel: "error",
+    build: { outDir, rolldownOptions: { input, output: { entryFileNames: "[name].js" } } },
+  });
   return outDir;
 }
 
@@ -58,7 +61,9 @@ export async function startSite(directory: string, gatewayUrl: string, token: (u
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
     const path = incoming.url === "/" ? "/index.html" : (incoming.url ?? "");
     if (path.startsWith("/notify/")) return forward(incoming, response, path.slice("/notify".length));
-    const body = await (path.startsWith("/token/") ? token(path.slice("/token/".length)) : readFile(join(directory, path)));
+    const body = await (path.startsWith("/token/")
+      ? token(path.slice("/token/".length))
+      : readFile(join(directory, path)));
     response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(body);
   }
 

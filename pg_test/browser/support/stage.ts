@@ -1,12 +1,10 @@
 import type { BrowserContext } from "playwright-core";
-import { startCluster, startGateway } from "../../harness/index.ts";
+import { type Database, startCluster, startGateway } from "../../harness/index.ts";
 import { startChromium } from "./chromium.ts";
 import { buildApp, startSite } from "./site.ts";
 import { Tab } from "./tab.ts";
 
 export { eventually, Tab } from "./tab.ts";
-
-type Database = Awaited<ReturnType<Awaited<ReturnType<typeof startCluster>>["database"]>>;
 
 interface Options {
   /** Puts something between the gateway and Postgres, and returns the URL for the gateway's role to use. */
@@ -33,17 +31,35 @@ export async function startStage() {
     };
     const site = await startSite(app, gateway.url, token);
     const profile = await newProfile();
-    const open = (user = "alice", options = {}, where: BrowserContext = profile) => Tab.open(where, site.url, user, options);
+    const open = (user = "alice", options = {}, where: BrowserContext = profile) =>
+      Tab.open(where, site.url, user, options);
 
     /** Publishes a kind that nobody defined, which takes its title from its data. */
     const publish = (title: string, { data = {}, ...more }: Record<string, any> = {}) =>
       db.call("publish", { recipient: "alice", kind: "note", data: { title, ...data }, ...more });
     /** Publishes items titled 1 to `count`, in one transaction. */
     const publishMany = (count: number) =>
-      db.query("select notify.publish('alice', 'note', jsonb_build_object('title', n::text)) from generate_series(1, $1) n", [count]);
+      db.query(
+        "select notify.publish('alice', 'note', jsonb_build_object('title', n::text)) from generate_series(1, $1) n",
+        [count],
+      );
     const unread = () => db.value("select unread from notify.counts('alice')");
 
-    return { cluster, db, databaseUrl, gateway, site, profile, newProfile, token, tokens, open, publish, publishMany, unread };
+    return {
+      cluster,
+      db,
+      databaseUrl,
+      gateway,
+      site,
+      profile,
+      newProfile,
+      token,
+      tokens,
+      open,
+      publish,
+      publishMany,
+      unread,
+    };
   };
 }
 

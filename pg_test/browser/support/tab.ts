@@ -3,7 +3,8 @@ import { expect } from "vitest";
 import type { Client } from "../../../client/src/index.ts";
 
 /** Retries an assertion about the page until it holds. */
-export const eventually = <T>(read: () => T | Promise<T>, timeout = 30_000) => expect.poll(read, { timeout, interval: 40 });
+export const eventually = <T>(read: () => T | Promise<T>, timeout = 30_000) =>
+  expect.poll(read, { timeout, interval: 40 });
 
 /** A tab with a bell in it. */
 export class Tab {

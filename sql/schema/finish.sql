@@ -4,6 +4,9 @@ from pg_catalog.pg_class
 where relnamespace = 'notify_private'::regnamespace and relkind in ('r', 'S')
   and relname not in ('installation', 'false_starts');
 
+select notify_private.reset_privileges();
+drop function notify_private.reset_privileges();
+
 create function notify_private.installed() returns boolean
     language c as 'MODULE_PATHNAME', 'installed_wrapper';
 select notify_private.installed();

@@ -5,6 +5,7 @@
 // A SQL function has as many arguments as its contract gives it, and a row type as many columns.
 #![allow(clippy::too_many_arguments, clippy::type_complexity)]
 
+mod access;
 mod schema;
 
 use crate::catalog::installation;

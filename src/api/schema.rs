@@ -7,6 +7,7 @@ use pgrx::prelude::*;
 extension_sql_file!("../../sql/schema/installation.sql", bootstrap);
 extension_sql_file!("../../sql/schema/inbox.sql", name = "inbox");
 extension_sql_file!("../../sql/schema/delivery.sql", name = "delivery", requires = ["inbox"]);
+extension_sql_file!("../../sql/schema/access.sql", name = "access");
 extension_sql_file!("../../sql/schema/finish.sql", finalize);
 
 pub const PRELOAD_HINT: &str =

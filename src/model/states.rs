@@ -30,6 +30,14 @@ macro_rules! words {
 
 words!(Audience, "audience" { User = "user", Operator = "operator" });
 
+words!(Level, "level" {
+    Publisher = "publisher",
+    Recipient = "recipient",
+    Gateway = "gateway",
+    App = "app",
+    Admin = "admin",
+});
+
 words!(Visibility, "visibility" { Tenant = "tenant", App = "app", Unclassified = "unclassified" });
 
 words!(

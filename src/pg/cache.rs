@@ -4,6 +4,7 @@
 //! its own transaction and elsewhere at commit, is undone by a rollback, and reaches standbys.
 
 use super::role::PRIVATE_SCHEMA;
+use pgrx::pg_sys::SysCacheIdentifier::{AUTHMEMROLEMEM, AUTHOID, DATABASEOID};
 use pgrx::pg_sys::{self, Oid};
 use std::borrow::Borrow;
 use std::cell::{Cell, RefCell};
@@ -97,12 +98,23 @@ fn watch() -> Oid {
             GENERATION.set(generation() + 1);
         }
     }
-    // SAFETY: catalog lookups; the callback only counts.
+    /// A caller's rights follow role memberships and the database's owner.
+    unsafe extern "C-unwind" fn roles_changed(_: pg_sys::Datum, _: i32, _: u32) {
+        GENERATION.set(generation() + 1);
+    }
+    // SAFETY: catalog lookups; the callbacks only count.
     unsafe {
         let schema = pg_sys::get_namespace_oid(PRIVATE_SCHEMA.as_ptr(), false);
         let table = pg_sys::get_relname_relid(c"installation".as_ptr(), schema);
         if WATCHED.replace(Some(table)).is_none() {
             pg_sys::CacheRegisterRelcacheCallback(Some(invalidated), pg_sys::Datum::null());
+            for catalog in [AUTHOID, AUTHMEMROLEMEM, DATABASEOID] {
+                pg_sys::CacheRegisterSyscacheCallback(
+                    catalog as i32,
+                    Some(roles_changed),
+                    pg_sys::Datum::null(),
+                );
+            }
         }
         table
     }

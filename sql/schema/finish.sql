@@ -1,8 +1,17 @@
 -- Every table goes into dumps, but for those that describe this installation alone.
-select pg_catalog.pg_extension_config_dump(oid, '')
-from pg_catalog.pg_class
-where relnamespace = 'notify_private'::regnamespace and relkind in ('r', 'S')
-  and relname not in ('installation', 'false_starts');
+do $$
+declare
+    relation regclass;
+begin
+    -- One a statement, as each call updates the extension's row.
+    for relation in
+        select oid from pg_catalog.pg_class
+        where relnamespace = 'notify_private'::regnamespace and relkind in ('r', 'S')
+          and relname not in ('installation', 'false_starts')
+    loop
+        perform pg_catalog.pg_extension_config_dump(relation, '');
+    end loop;
+end $$;
 
 select notify_private.reset_privileges();
 drop function notify_private.reset_privileges();

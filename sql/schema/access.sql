@@ -48,7 +48,7 @@ from (values
         feed, counts, inbox_version, take_undelivered,
         mark_delivered, mark_seen, mark_read, mark_unread, archive, unarchive, resolve, dismiss, delete, snooze,
         mark_all_seen, mark_all_read, delete_read,
-        preferences, set_preference
+        preferences, set_preference, remove_preference
     }'),
     ('{gateway}', '{
         catch_up, wake_key, verify_token, add_device, remove_device, push_key,
@@ -58,7 +58,7 @@ from (values
         inbox, archived, operator_inbox, export_recipient, forget_recipient, forget_tenant,
         define_kind, remove_kind, kinds, set_template, remove_template, promote_template, preview, templates,
         set_recipient, remove_recipient, recipients, devices, use_directory, remove_directory, directory,
-        follow, unfollow, followers, set_route, remove_route, routes, remove_preference, token,
+        follow, unfollow, followers, set_route, remove_route, routes, stored_preferences, token,
         define_trigger, remove_trigger, triggers,
         define_reminder, remove_reminder, reminders, preview_reminder, reminder_catalog,
         deliveries, captured, channels, explain, retry, cancel, suppress, unsuppress, suppressions,

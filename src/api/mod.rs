@@ -6,7 +6,12 @@
 #![allow(clippy::too_many_arguments, clippy::type_complexity)]
 
 mod access;
+mod kinds;
+mod people;
+mod preferences;
+mod providers;
 mod schema;
+mod templates;
 
 use crate::catalog::installation;
 use crate::model::Result;

@@ -1,0 +1,26 @@
+-- name: load
+-- The tenant's rows come before the shared ones.
+select u.n - 1 as index, p.*
+from unnest($2) with ordinality u (recipient, n)
+cross join lateral (
+    select kind, category, channel, enabled, digest, decided_at
+    from preferences where recipient = u.recipient and tenant in ($1, '') order by tenant desc) p
+
+-- name: set
+-- A decision later than $9 stands.
+insert into preferences as p values ($1, $2, $3, $4, $5, $6, $7, case when $6 is not null then $8 end)
+on conflict (recipient, tenant, kind, category, channel) do update
+set enabled = coalesce($6, p.enabled), digest = coalesce($7, p.digest),
+    decided_at = coalesce(excluded.decided_at, p.decided_at)
+where (p.decided_at > $9) is not true
+
+-- name: remove
+update preferences set enabled = null, digest = null, decided_at = $6
+where (recipient, tenant, kind, category, channel) = ($1, $2, $3, $4, $5)
+  and (enabled is not null or digest is not null)
+
+-- name: any_mutes_inbox
+select exists (select from inbox_muting)
+
+-- name: note_muting
+insert into inbox_muting values ($1)

@@ -4,6 +4,7 @@
 
 mod api;
 mod catalog;
+mod delivery;
 mod inbox;
 mod model;
 mod pg;

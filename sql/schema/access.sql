@@ -74,9 +74,10 @@ with members as (
       and refobjid = (select oid from pg_extension where extname = 'easy_ping'))
 select 'function ' || (pg_identify_object(classid, objid, 0)).identity as object, 'execute' as privilege,
        proname::text as name, pronamespace = 'notify'::regnamespace as public, proowner as owner, proacl as acl,
-       -- A view's functions run with its reader's rights.
-       exists (select from pg_depend d
-               where (d.refclassid, d.refobjid) = (m.classid, m.objid) and d.classid = 'pg_rewrite'::regclass) as in_view
+       -- What a public view or SQL function calls runs with its caller's rights.
+       exists (select from pg_depend d, pg_identify_object_as_address(d.classid, d.objid, 0) caller
+               where (d.refclassid, d.refobjid) = (m.classid, m.objid) and caller.object_names[1] = 'notify'
+                 and caller.type in ('rule', 'function')) as called
 from members m join pg_proc p on (classid, objid) = ('pg_proc'::regclass, p.oid)
 union all
 select 'table ' || (pg_identify_object(classid, objid, 0)).identity, 'select',
@@ -96,7 +97,7 @@ begin
                    'admin' = any (levels) or exists (
                        select from notify_private.levels l
                        where l.name = objects.name and levels && array[l.level, 'app'])
-               else in_view and levels <> '{}' end as wanted
+               else called and levels <> '{}' end as wanted
         from notify_private.objects
         where owner <> quote_ident(role)::regrole
     loop

@@ -6,6 +6,8 @@
 #![allow(clippy::too_many_arguments, clippy::type_complexity)]
 
 mod access;
+mod erasure;
+mod inbox;
 mod kinds;
 mod people;
 mod preferences;

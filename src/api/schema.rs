@@ -9,6 +9,12 @@ extension_sql_file!("../../sql/schema/inbox.sql", name = "inbox");
 extension_sql_file!("../../sql/schema/delivery.sql", name = "delivery", requires = ["inbox"]);
 extension_sql_file!("../../sql/schema/catalog.sql", name = "catalog");
 extension_sql_file!("../../sql/schema/catalog_people.sql", name = "catalog_people");
+extension_sql_file!("../../sql/schema/views.sql", name = "views", requires = ["inbox"]);
+extension_sql_file!(
+    "../../sql/schema/retention.sql",
+    name = "retention",
+    requires = ["delivery", "catalog_people"]
+);
 extension_sql_file!("../../sql/schema/access.sql", name = "access");
 extension_sql_file!("../../sql/schema/finish.sql", finalize);
 

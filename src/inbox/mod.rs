@@ -1,3 +1,10 @@
 //! Items: writing their content, reading them, and what recipients do to them.
 
+pub mod catch_up;
 pub mod changes;
+pub mod counts;
+pub mod feed;
+mod fold;
+pub mod marks;
+mod moment;
+pub mod scope;

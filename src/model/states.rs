@@ -45,6 +45,11 @@ words!(
     Workflow, "status" { Notice = "notice", Open = "open" }
 );
 
+words!(
+    /// What a reader sees: the producer's workflow, or how the recipient closed it.
+    Status, "status" { Notice = "notice", Open = "open", Resolved = "resolved", Dismissed = "dismissed" }
+);
+
 words!(Outcome, "outcome" {
     Created = "created",
     Updated = "updated",

@@ -11,6 +11,7 @@ mod report;
 mod role;
 pub mod settings;
 pub mod shared;
+pub mod snapshot;
 mod spi;
 pub mod transaction;
 mod value;

@@ -1,0 +1,28 @@
+-- $1 to $6 are the scope.
+
+-- name: plain
+-- Reads only an index, and is right unless there are folds.
+select count(*) - count(seen_at) as unseen, count(*) - count(read_at) as unread,
+       count(*) filter (where open and resolved_at is null) as open, count(fold) = 0 as exact
+from shown($1, $2, $3, $4, $5, $6) i
+where wants_attention(i)
+
+-- name: folded
+-- Of the newest $7 open items and the newest $7 others.
+select count(*) filter (where unseen and fold is null) + count(distinct fold) filter (where unseen) as unseen,
+       count(*) filter (where unread and fold is null) + count(distinct fold) as unread,
+       count(*) filter (where unresolved and fold is null) + count(distinct fold) filter (where unresolved) as open,
+       count(*) filter (where part.open) as open_rows, count(*) filter (where not part.open) as other_rows
+from (values (true), (false)) part (open),
+     lateral (select seen_at is null as unseen, read_at is null as unread, i.open and resolved_at is null as unresolved,
+                     case when read_at is null then fold end as fold
+              from shown($1, $2, $3, $4, $5, $6) i
+              where wants_attention(i) and i.open = part.open
+              order by created_at desc limit $7) i
+
+-- name: version
+-- Tombstones count too, so that a publish and its withdrawal don't bring an old version back.
+select to_hex(coalesce(bit_xor(uuid_hash_extended(
+           id, version * 4::bigint + shows(i, $6)::integer + 2 * coalesce(expires_at <= $6, false)::integer)), 0))
+from items i
+where in_scope(i, $1, $2, $3, $4, $5) and box = any ('{i,a,d,w}')

@@ -1,0 +1,91 @@
+//! What a reader had seen of an inbox, as opaque text: a cursor or an `as_of`.
+
+use crate::model::identity::digest;
+use crate::model::{Error, Result, Time, ids};
+use crate::pg::Param;
+use crate::pg::snapshot::{self, Snapshot, Unseen};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+/// Room for far more running transactions than a server has.
+const MAX_TEXT: usize = 256 * 1024;
+
+#[derive(Serialize, Deserialize)]
+pub struct Moment {
+    history: u32,
+    #[serde(with = "stored_time")]
+    at: Time,
+    snapshot: Snapshot,
+}
+
+/// The arguments of the SQL function `later`.
+pub struct Since {
+    pub at: Time,
+    unseen: Unseen,
+    own_until: Uuid,
+}
+
+impl Moment {
+    pub fn new(now: Time) -> Self {
+        Self { history: history(), at: now, snapshot: Snapshot::active() }
+    }
+
+    /// `None` if it is from before a restore or a failover.
+    pub fn since(&self) -> Option<Since> {
+        let unseen = self.snapshot.unseen().filter(|_| self.history == history())?;
+        Some(Since { at: self.at, unseen, own_until: ids::new(self.at) })
+    }
+}
+
+impl Since {
+    /// Nothing is later than this.
+    pub fn the_end() -> Self {
+        let unseen = Unseen { first: 0, last: -1, running: Vec::new(), own: None };
+        Self { at: Time::MAX_UTC, unseen, own_until: Uuid::nil() }
+    }
+
+    pub fn params(&self) -> [&dyn Param; 6] {
+        let Unseen { first, last, running, own } = &self.unseen;
+        [&self.at, first, last, running, own, &self.own_until]
+    }
+}
+
+fn history() -> u32 {
+    digest(&[&format!("{:?}", snapshot::history())]) as u32
+}
+
+pub fn outdated(name: &str) -> Error {
+    let message = format!("{name} is from before a restore or a failover");
+    Error::invalid(message, "Fetch the feed again from its first page.")
+}
+
+pub fn encode(value: &impl Serialize) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(postcard::to_stdvec(value).expect("a cursor is plain data"))
+}
+
+/// `name` is the argument's, and `source` says where a good one comes from.
+pub fn decode<T: DeserializeOwned>(name: &str, source: &str, text: &str) -> Result<T> {
+    let parse = || {
+        let bytes =
+            BASE64_URL_SAFE_NO_PAD.decode(Some(text.trim()).filter(|text| text.len() <= MAX_TEXT)?).ok()?;
+        let (value, rest) = postcard::take_from_bytes(&bytes).ok()?;
+        rest.is_empty().then_some(value)
+    };
+    parse()
+        .ok_or_else(|| Error::invalid(format!("{name} is not valid"), format!("Pass {source}, unchanged.")))
+}
+
+/// Microseconds, refusing a time that no row can have.
+pub mod stored_time {
+    use crate::model::Time;
+    use chrono::Datelike;
+    pub use chrono::serde::ts_microseconds::serialize;
+    use serde::de::{Deserialize, Deserializer, Error};
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Time, D::Error> {
+        let time = Time::from_timestamp_micros(i64::deserialize(from)?);
+        time.filter(|time| (1..=9999).contains(&time.year())).ok_or_else(|| D::Error::custom("out of range"))
+    }
+}

@@ -17,7 +17,9 @@ import { soak } from "./soak.ts";
 import { streams } from "./streams.ts";
 import { tenMillion } from "./ten-million.ts";
 import { webPush } from "./web-push.ts";
+import { functions } from "./wide/functions.ts";
 import { publishing } from "./wide/publishing.ts";
+import { allRoutes } from "./wide/routes.ts";
 import { sending } from "./wide/sending.ts";
 
 // They run in this order. Those that share a data set come late, so that it sits beside few others.
@@ -38,6 +40,8 @@ const USUAL: Record<string, Benchmark> = {
   pages,
   routes,
   counts,
+  "wide/functions": functions,
+  "wide/routes": allRoutes,
 };
 
 const LONG: Record<string, Benchmark> = {

@@ -40,16 +40,22 @@ use_postgres() {
 }
 
 # Copies $pg_config's installation, less any easy_ping in it, under a directory, and prints the copy's bin directory.
-# Postgres finds its files relative to its binaries, so what is installed in the copy stays there.
 copy_postgres() {
-  local prefix=$1 bin
-  bin=$prefix$("$pg_config" --bindir)
-  if [[ ! -x $bin/postgres ]]; then
-    rm -rf "$prefix" "$prefix.partial"
-    mkdir -p "$prefix.partial"
-    "$pg_config" --bindir --pkglibdir --sharedir --includedir-server | sed 's|^/||' |
-      tar -C / --exclude 'easy_ping[.-]*[lob]' -cf - -T - | tar -C "$prefix.partial" -xf - || die "could not copy Postgres"
-    mv "$prefix.partial" "$prefix"
+  local prefix=$1 original bin
+  original=$("$pg_config" --bindir)
+  bin=$prefix$original
+  if [[ ! -f $prefix/complete ]]; then
+    rm -rf "$prefix"
+    mkdir -p "$prefix"
+    if [[ -d $original/../conda-meta ]]; then
+      # Conda writes an environment's path into its binaries, so only conda can make another.
+      "$(command -v micromamba || echo conda)" create --quiet --yes --clone "${original%/bin}" --prefix "${bin%/bin}" >&2
+    else
+      # Postgres finds its files relative to its binaries.
+      "$pg_config" --bindir --pkglibdir --sharedir --includedir-server | sed 's|^/||' |
+        tar -C / --exclude 'easy_ping.*' --exclude 'easy_ping--*' -cf - -T - | tar -C "$prefix" -xf -
+    fi || die "could not copy the Postgres of $pg_config"
+    touch "$prefix/complete"
   fi
   [[ $("$bin/pg_config" --pkglibdir) == "$prefix"/* ]] || die "the Postgres of $pg_config does not work from a copy"
   echo "$bin"

@@ -1,5 +1,6 @@
--- name: reconsider
-insert into outbox (id, created_at, bulk, tenant, channel, items) values ($1, $2, false, '', '', $3)
+-- name: order
+insert into outbox (id, first_item, last_item, created_at, bulk, tenant, channel, reason, items)
+values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 
 -- name: release
 -- Two transactions that drop the last two holders each see the other's, and a sweep erases that one.

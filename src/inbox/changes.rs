@@ -1,6 +1,7 @@
 //! Announces changes to inboxes, now or at a set time, and to the deliveries that follow from them.
 
 use crate::catalog::installation;
+use crate::model::states::Reason;
 use crate::model::{Time, ids};
 use crate::pg::{self, shared::HINTS, sql};
 use uuid::Uuid;
@@ -32,10 +33,36 @@ pub fn announce_at(at: Time, recipients: &[&str]) {
 
 /// Has the worker decide again on these items' waiting deliveries.
 pub fn reconsider(items: &[Uuid]) {
-    let now = pg::clock::now();
-    for items in items.chunks(1000) {
-        let id = ids::new(now);
-        pg::execute(sql!("inbox/changes", "reconsider"), &[&id, &now, &items]);
+    Order { tenant: "", channel: "", reason: None, bulk: items.len() > FEW, now: pg::clock::now() }.listing(items);
+}
+
+/// A call with more recipients than this is a fan-out, which smaller ones overtake.
+pub const FEW: usize = 20;
+
+/// Work for the worker, on one channel.
+pub struct Order<'a> {
+    pub tenant: &'a str,
+    pub channel: &'a str,
+    /// Why the channel is already ruled out.
+    pub reason: Option<Reason>,
+    pub bulk: bool,
+    pub now: Time,
+}
+
+impl Order<'_> {
+    pub fn range(&self, id: Uuid, first: Uuid, last: Uuid) {
+        self.place(id, Some((first, last)), None);
+    }
+
+    /// In rows that the worker can take whole.
+    pub fn listing(&self, items: &[Uuid]) {
+        items.chunks(500).for_each(|items| self.place(ids::new(self.now), None, Some(items)));
+    }
+
+    fn place(&self, id: Uuid, range: Option<(Uuid, Uuid)>, items: Option<&[Uuid]>) {
+        let ((first, last), reason) = (range.unzip(), self.reason.map(Reason::as_str));
+        let Self { tenant, channel, bulk, now, .. } = self;
+        pg::execute(sql!("inbox/changes", "order"), &[&id, &first, &last, now, bulk, tenant, channel, &reason, &items]);
         pg::wake::outbox(id);
     }
 }

@@ -1,0 +1,106 @@
+-- name: insert
+insert into items (id, recipient, box, live, title, body, url, identity, message, attachments, revision, content_hash,
+                   arrival, fold, created_at, updated_at, send_at, expires_at, seen_at, read_at, archived_at, operator, open,
+                   action_requested, tenant, kind, key, actor, subject, source, rule, severity, app, visibility,
+                   origin_system, origin_scope, origin_subject, mirror, data, address, version)
+select unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), $8, $9, $10, $11, $12,
+       $13, $14, $15, nullif($16, $15), $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34,
+       $35, $36, $37, $38, $39, $40, 1
+on conflict (identity, recipient) where identity is not null do nothing
+returning id
+
+-- name: insert_or_lock
+insert into items (id, recipient, box, live, title, body, url, identity, message, attachments, revision, content_hash,
+                   arrival, fold, created_at, updated_at, send_at, expires_at, seen_at, read_at, archived_at, operator, open,
+                   action_requested, tenant, kind, key, actor, subject, source, rule, severity, app, visibility,
+                   origin_system, origin_scope, origin_subject, mirror, data, address, version)
+select unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), $8, $9, $10, $11, $12,
+       $13, $14, $15, nullif($16, $15), $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34,
+       $35, $36, $37, $38, $39, $40, 1
+on conflict (identity, recipient) where identity is not null do update set version = 0 where false
+returning id
+
+-- name: update
+update items i
+set (revision, content_hash, fold, updated_at, send_at, expires_at, open, action_requested, kind, app, visibility, mirror)
+      = ($11, $12, $14, $16, $17, $18, $23, $24, $26, $33, $34, $38),
+    (version, revised) = (version + 1, null),
+    -- What the recipient deleted stays empty.
+    (message, borrowed, attachments, title, body, url, data, address, actor, subject, source, rule, severity, origin_subject)
+      = (select $9, case when $9 is not null then true end, $10, t.title, t.body, t.url, $39, $40, $28, $29, $30, $31, $32, $37
+         where i.box <> 'd' or $41),
+    box = case when $41 then t.box
+               when i.box = 'd' then 'd'
+               when not $42 then 'u'
+               when i.box = 'u' then t.box
+               else i.box end,
+    (delivered_at, seen_at, read_at, archived_at, resolved_at, resolution, snoozed_until)
+      = (select delivered_at, seen_at, read_at, archived_at, resolved_at, resolution, snoozed_until where not $41),
+    arrival = case when $41 or i.box = 'u' and t.box = 'i' then $13 else arrival end,
+    live = case when $41 then t.live else i.live end
+from unnest($1, $3, $4, $5, $6, $7) t (id, box, live, title, body, url)
+where i.id = t.id
+
+-- name: find
+select i.id, i.revision, i.content_hash, i.box = 'w' as withdrawn, i.app, i.message, i.mirror
+from unnest($2) with ordinality wanted (recipient, position)
+left join lateral (select * from items where identity = $1 and recipient = wanted.recipient limit 1) i on true
+order by position
+
+-- name: remove_tombstones
+-- They may not be locked, and so may have changed since they were read.
+delete from items where id = any ($1) and box = 'w' and revision <= $2
+
+-- name: withdraw
+update items
+set (box, updated_at, version, revision) = ('w', $3, version + 1, greatest(revision, $2)),
+    content_hash = case when $2 = 0 then content_hash end,
+    (message, borrowed, attachments, title, body, url, data, address, actor, subject, origin_subject, fold, live, revised)
+      = (null, null, null, null, null, null, null, null, null, null, null, null, null, null)
+where id = any ($1)
+
+-- name: holders_of_key
+select id, recipient, message, mirror, actor
+from items
+where identity between $8 and $9 and key = $7 and ($3 is null or subject = $3)
+  and tenant = $1 and ($2 is null or kind = $2) and ($4 is null or origin_system = $4) and ($5 is null or app = $5)
+  and box <> all ($6)
+order by identity, recipient, id
+for update
+
+-- name: holders_of_subject
+select id, recipient, message, mirror, actor
+from items
+where subject = $3
+  and tenant = $1 and ($2 is null or kind = $2) and ($4 is null or origin_system = $4) and ($5 is null or app = $5)
+  and box <> all ($6)
+order by identity, recipient, id
+for update
+
+-- name: revise
+update items i
+set (title, body, url, data, message, borrowed, revised, updated_at, version)
+  = (t.title, t.body, t.url, $5, $6, case when $6 is not null then true end, true, $7, version + 1)
+from unnest($1, $2, $3, $4) t (id, title, body, url)
+where i.id = t.id
+
+-- name: newest
+select id from items where id = any ($1) order by created_at desc, id desc limit 1
+
+-- name: move
+-- Its old identity keeps a tombstone, so that a late publish of an old revision can't bring a twin.
+with old as (select * from items where id = $1),
+moved as (
+    update items
+    set (identity, tenant, recipient, operator, origin_system, origin_scope, key, updated_at, version)
+      = ($2, $3, $4, $5, $6, nullif($7, kind), $8, $9, version + 1),
+        app = case when $10 then $11 else app end,
+        visibility = case when $10 then $12 else visibility end
+    where id = $1
+    returning id
+)
+insert into items (id, identity, revision, content_hash, arrival, created_at, version, box, operator, open, action_requested,
+                   tenant, recipient, kind, key, origin_system, origin_scope)
+select $13, identity, revision, content_hash, arrival, $9, 1, 'w', operator, false, false,
+       tenant, recipient, kind, key, origin_system, origin_scope
+from old, moved

@@ -1,0 +1,70 @@
+//! Leaves the worker a note of what a call wants sent: a row a channel, however many the recipients.
+
+use super::call::Call;
+use super::store::Target;
+use crate::catalog::providers;
+use crate::inbox::changes::{self, Order};
+use crate::model::states::{INBOX, Reason};
+use easy_ping_providers::Destination;
+use uuid::Uuid;
+
+pub struct Outbox<'a> {
+    call: &'a Call<'a>,
+    id: Uuid,
+    /// The first and last of the new items.
+    created: Option<(Uuid, Uuid)>,
+    /// Any one item that is to be sent.
+    sample: Option<Uuid>,
+    recipients: usize,
+}
+
+impl<'a> Outbox<'a> {
+    pub fn new(call: &'a Call, id: Uuid, recipients: usize) -> Self {
+        Self { call, id, created: None, sample: None, recipients }
+    }
+
+    pub fn created(&mut self, targets: &[Target]) {
+        for target in targets {
+            let (first, last) = self.created.unwrap_or((target.id, target.id));
+            self.created = Some((first.min(target.id), last.max(target.id)));
+            self.sample.get_or_insert(target.id);
+        }
+        for reason in [Reason::Disabled, Reason::OptedOut] {
+            let muted: Vec<_> = targets.iter().filter(|t| t.muted == Some(reason)).map(|t| t.id).collect();
+            self.order(INBOX, Some(reason)).listing(&muted);
+        }
+    }
+
+    pub fn realerted(&mut self, items: &[Uuid]) {
+        self.sample = self.sample.or(items.first().copied());
+        for channel in self.call.outside_channels().filter(|channel| !self.is_room(channel)) {
+            self.order(channel, None).listing(items);
+        }
+    }
+
+    pub fn forward(&self, mirror: Option<&str>, items: &[Uuid]) {
+        if let Some(channel) = mirror {
+            self.order(channel, None).listing(items);
+        }
+    }
+
+    pub fn finish(&self) {
+        for channel in self.call.outside_channels() {
+            let range = if self.is_room(channel) { self.sample.map(|item| (item, item)) } else { self.created };
+            if let Some((first, last)) = range {
+                self.order(channel, None).range(self.id, first, last);
+            }
+        }
+    }
+
+    /// A shared chat room is told once a call, not once a recipient.
+    fn is_room(&self, channel: &str) -> bool {
+        let providers = providers::serving(channel, &self.call.tenant);
+        providers.first().is_some_and(|first| first.provider.destination == Destination::Room)
+    }
+
+    fn order<'o>(&'o self, channel: &'o str, reason: Option<Reason>) -> Order<'o> {
+        let bulk = self.recipients > changes::FEW;
+        Order { tenant: &self.call.tenant, channel, reason, bulk, now: self.call.now }
+    }
+}

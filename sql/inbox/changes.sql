@@ -1,5 +1,5 @@
 -- name: order
-insert into outbox (id, first_item, last_item, created_at, bulk, tenant, channel, reason, items)
+insert into outbox (id, first_item, last_item, created_at, priority, tenant, channel, reason, items)
 values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 
 -- name: release

@@ -53,6 +53,7 @@ create table notify_private.parcels (
     created_at timestamptz not null,
     -- Null when the worker holds it, as its successor takes it back at once.
     expires_at timestamptz,
+    size integer not null,
     channel text collate "C" not null,
     provider text collate "C" not null,
     -- Positions, from 1, whose outcome is recorded or no longer wanted.
@@ -144,6 +145,18 @@ create index captures_recipient on notify_private.captures (recipient);
 -- Starts after a crash that did not last. From the second, the worker looks for the row to blame.
 create table notify_private.false_starts (count integer not null);
 insert into notify_private.false_starts values (0);
+
+-- Kinds that were published without being defined, for health().
+create table notify_private.undefined_kinds (kind text collate "C" not null);
+create trigger changed after insert or delete on notify_private.undefined_kinds
+    execute function notify_private.config_changed();
+
+create view notify_private.sendable as
+select id, tenant, recipient, kind, subject, rule, source, actor, box = 'w' as withdrawn, box = 'd' as deleted,
+       read_at is not null or archived_at is not null or resolved_at is not null as read,
+       origin_system = 'reminder' as is_reminder, created_at, send_at, expires_at, address::text, attachments, message,
+       case when pg_column_size(data) < 1000 and pg_column_compression(data) is null then data::text end as json
+from notify_private.items;
 
 create view notify.captured as select * from notify_private.captures;
 

@@ -110,12 +110,13 @@ create table notify_private.outbox (
     first_item uuid,
     last_item uuid,
     created_at timestamptz not null,
-    bulk boolean not null,
+    -- 0: urgent, 1: single, 2: a fan-out.
+    priority integer not null,
     tenant text collate "C" not null,
     -- Empty for items that changed, whose waiting deliveries must be decided again.
     channel text collate "C" not null,
     -- Set when publishing has already ruled the channel out.
     reason text collate "C",
     items uuid[],
-    primary key (bulk, id, channel)
+    primary key (priority, id, channel)
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);

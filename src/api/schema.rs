@@ -1,5 +1,6 @@
 //! What CREATE EXTENSION runs, and the private functions that it declares.
 
+use crate::delivery::health::PRELOAD_HINT;
 use crate::model::{Code, Error, Time};
 use crate::pg::{self, Sql};
 use pgrx::prelude::*;
@@ -17,9 +18,6 @@ extension_sql_file!(
 );
 extension_sql_file!("../../sql/schema/access.sql", name = "access");
 extension_sql_file!("../../sql/schema/finish.sql", finalize);
-
-pub const PRELOAD_HINT: &str =
-    "Add easy_ping to shared_preload_libraries in postgresql.conf, and restart Postgres.";
 
 #[pg_extern(sql = false)]
 fn clock_now() -> Sql<Time> {

@@ -59,6 +59,10 @@ impl Installation {
         ))
     }
 
+    pub fn may_send(&self) -> bool {
+        self.standing == Standing::Active && pg::settings::SENDING.get()
+    }
+
     /// For hashes that must last as long as the data.
     pub fn lasting_key(&self, purpose: &str) -> Key {
         derive(&self.secret, purpose)

@@ -21,4 +21,5 @@ pub mod templates;
 pub mod tokens;
 pub mod topics;
 pub mod typed;
+pub mod undefined_kinds;
 pub mod unsubscribe;

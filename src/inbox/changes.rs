@@ -1,7 +1,7 @@
 //! Announces changes to inboxes, now or at a set time, and to the deliveries that follow from them.
 
 use crate::catalog::installation;
-use crate::model::states::Reason;
+use crate::model::states::{Priority, Reason};
 use crate::model::{Time, ids};
 use crate::pg::{self, shared::HINTS, sql};
 use uuid::Uuid;
@@ -33,11 +33,8 @@ pub fn announce_at(at: Time, recipients: &[&str]) {
 
 /// Has the worker decide again on these items' waiting deliveries.
 pub fn reconsider(items: &[Uuid]) {
-    Order { tenant: "", channel: "", reason: None, bulk: items.len() > FEW, now: pg::clock::now() }.listing(items);
+    Order { tenant: "", channel: "", reason: None, priority: Priority::of(items.len(), false), now: pg::clock::now() }.listing(items);
 }
-
-/// A call with more recipients than this is a fan-out, which smaller ones overtake.
-pub const FEW: usize = 20;
 
 /// Work for the worker, on one channel.
 pub struct Order<'a> {
@@ -45,7 +42,7 @@ pub struct Order<'a> {
     pub channel: &'a str,
     /// Why the channel is already ruled out.
     pub reason: Option<Reason>,
-    pub bulk: bool,
+    pub priority: Priority,
     pub now: Time,
 }
 
@@ -61,9 +58,9 @@ impl Order<'_> {
 
     fn place(&self, id: Uuid, range: Option<(Uuid, Uuid)>, items: Option<&[Uuid]>) {
         let ((first, last), reason) = (range.unzip(), self.reason.map(Reason::as_str));
-        let Self { tenant, channel, bulk, now, .. } = self;
-        pg::execute(sql!("inbox/changes", "order"), &[&id, &first, &last, now, bulk, tenant, channel, &reason, &items]);
-        pg::wake::outbox(id);
+        let Self { tenant, channel, priority, now, .. } = self;
+        pg::execute(sql!("inbox/changes", "order"), &[&id, &first, &last, now, &(*priority as i32), tenant, channel, &reason, &items]);
+        pg::wake::outbox(id, *priority == Priority::Bulk);
     }
 }
 

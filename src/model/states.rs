@@ -77,6 +77,32 @@ words!(
     }
 );
 
+/// Which deliveries go first. Tables store the rank.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Priority {
+    Urgent = 0,
+    #[default]
+    Single = 1,
+    /// Part of a fan-out.
+    Bulk = 2,
+}
+
+impl Priority {
+    pub const ALL: [Self; 3] = [Self::Urgent, Self::Single, Self::Bulk];
+
+    pub fn of(recipients: usize, urgent: bool) -> Self {
+        match (recipients, urgent) {
+            (21.., _) => Self::Bulk,
+            (_, true) => Self::Urgent,
+            (_, false) => Self::Single,
+        }
+    }
+
+    pub fn from_rank(rank: i32) -> Self {
+        Self::ALL.into_iter().find(|priority| *priority as i32 == rank).unwrap_or_default()
+    }
+}
+
 impl Outcome {
     pub fn changed(self) -> bool {
         matches!(self, Self::Created | Self::Updated | Self::Withdrawn)

@@ -58,6 +58,11 @@ pub fn database() -> Oid {
     unsafe { pg_sys::MyDatabaseId }
 }
 
+pub fn is_running(pid: u32) -> bool {
+    // SAFETY: signal 0 only asks.
+    pid != 0 && unsafe { libc::kill(pid.cast_signed(), 0) } == 0
+}
+
 pub fn is_standby() -> bool {
     // SAFETY: reads shared state.
     unsafe { pg_sys::RecoveryInProgress() }

@@ -59,6 +59,9 @@ pub struct News {
     pub inboxes: Bounded<u64, HINTS>,
     /// The lowest id added to the outbox, which may lie behind the worker's cursor.
     pub outbox_from: Option<u128>,
+    pub fan_out: bool,
+    /// Some of this was only prepared, and commits later without a word.
+    pub prepared: bool,
     /// Something else changed: configuration, a timer, a delivery's state.
     pub look_around: bool,
 }
@@ -67,12 +70,14 @@ impl News {
     pub fn merge(&mut self, other: &Self) {
         self.inboxes.merge(&other.inboxes);
         self.outbox_from = self.outbox_from.into_iter().chain(other.outbox_from).min();
+        self.fan_out |= other.fan_out;
+        self.prepared |= other.prepared;
         self.look_around |= other.look_around;
     }
 
     pub fn clear(&mut self) {
         self.inboxes.clear();
-        (self.outbox_from, self.look_around) = (None, false);
+        (self.outbox_from, self.fan_out, self.prepared, self.look_around) = (None, false, false, false);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -84,6 +89,8 @@ impl News {
 #[derive(Clone, Copy, Default)]
 pub struct Seat {
     pub database: Option<Oid>,
+    /// Zero until the worker has sat down.
+    pub pid: u32,
     pub latch: Latch,
     pub news: News,
     /// The first visit since Postgres started, which may be after a crash.
@@ -103,6 +110,8 @@ pub enum Farewell {
 #[derive(Clone, Copy, Default)]
 pub struct Shared {
     pub launcher: Latch,
+    /// The last worker could not start, for want of `max_worker_processes`.
+    pub out_of_processes: bool,
     pub seats: [Seat; SEATS],
     /// Databases that had news and no worker, and whether an inbox changed.
     pub callers: Bounded<(Oid, bool), CALLERS>,
@@ -118,8 +127,12 @@ impl Latch {
         Self(unsafe { pg_sys::MyLatch } as usize)
     }
 
+    pub fn exists(self) -> bool {
+        self.0 != 0
+    }
+
     pub fn set(self) {
-        if self.0 != 0 {
+        if self.exists() {
             // SAFETY: at worst it wakes a later owner of the latch for nothing.
             unsafe { pg_sys::SetLatch(self.0 as *mut pg_sys::Latch) }
         }

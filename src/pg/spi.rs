@@ -36,6 +36,11 @@ const fn position(text: &[u8], needle: &[u8]) -> usize {
     start
 }
 
+/// One field of every row, as an array parameter.
+pub fn column<'a, R, T>(rows: &'a [R], field: impl FnMut(&'a R) -> T) -> Vec<T> {
+    rows.iter().map(field).collect()
+}
+
 /// Returns the number of rows that it changed.
 pub fn execute(sql: &'static str, params: &[&dyn Param]) -> i64 {
     run(Text::Ours(sql), false, params, |_| ()).0

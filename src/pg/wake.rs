@@ -20,7 +20,8 @@ pub fn every_inbox() {
     note(|news| news.inboxes.overflowed = true);
 }
 
-pub fn outbox(id: Uuid) {
+pub fn outbox(id: Uuid, fan_out: bool) {
+    note(|news| news.fan_out |= fan_out);
     note(|news| news.outbox_from = Some(news.outbox_from.unwrap_or(u128::MAX).min(id.as_u128())));
 }
 
@@ -49,8 +50,7 @@ unsafe extern "C-unwind" fn at_end(event: XactEvent::Type, _context: *mut std::f
         XactEvent::XACT_EVENT_COMMIT => deliver(news),
         // COMMIT PREPARED runs no callback, so the worker watches prepared transactions itself.
         XactEvent::XACT_EVENT_PREPARE => {
-            news.clear();
-            news.look_around = true;
+            news.prepared = true;
             deliver(news);
         }
         _ => {}

@@ -21,6 +21,17 @@ pub struct Entry {
 }
 
 impl Data {
+    /// One item's data, as a group of one if the template is written for groups.
+    pub fn alone(self, kind: &str, as_group: bool, actor: Option<&str>, created_at: DateTime<Utc>) -> Data {
+        // The data's own `items` or `count` are what its author meant.
+        if !as_group || VARIABLES.iter().any(|name| self.fields().values.contains_key(*name)) {
+            return self;
+        }
+        let actor = actor.map(String::from);
+        let entry = Entry { kind: kind.into(), actor: actor.clone(), created_at, data: self, ..Entry::default() };
+        Data::group(&[entry], 1, actor.as_slice())
+    }
+
     /// `entries` are the newest of the group's `count` items, newest first.
     pub fn group(entries: &[Entry], count: usize, actors: &[String]) -> Data {
         let mut values =

@@ -16,5 +16,6 @@ mod tests;
 pub use data::Data;
 pub use error::{RenderError, TemplateError};
 pub use group::Entry;
+pub use link::checked as checked_url;
 pub use scope::{Context, Person};
 pub use template::{Format, Rendered, Source, Template};

@@ -1,5 +1,8 @@
 //! The rules of sending. Pure: `now` is an argument.
 
+pub mod backoff;
+pub mod decide;
+pub mod gathering;
 pub mod preference;
 pub mod quiet_hours;
 pub mod route;

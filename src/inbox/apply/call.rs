@@ -168,7 +168,7 @@ fn check_sizes(given: &Mutation) -> Result<()> {
             return Err(Error::limit(format!("{name} is over the limit of 64 KiB"), "Pass less, and link to the rest."));
         }
     }
-    if given.url.as_deref().is_some_and(|url| !crate::render::is_safe_url(url)) {
+    if given.url.as_deref().is_some_and(|url| crate::render::checked_url(url).is_none()) {
         return Err(Error::invalid("url is neither http(s) nor relative", "Pass one such as /invoices/7."));
     }
     for (name, time) in [

@@ -8,6 +8,7 @@ use crate::catalog::access::Rights;
 use crate::catalog::kinds;
 use crate::inbox::changes::{self, Order};
 use crate::model::identity::key_range;
+use crate::model::states::Priority;
 use crate::model::{Error, Result, Time, ids, limits};
 use crate::pg::{self, Jsonb, sql};
 use std::collections::BTreeMap;
@@ -97,7 +98,7 @@ fn changed(tenant: &str, held: &[Held], now: Time) {
         mirrors.entry(channel).or_default().push(id);
     }
     for (channel, items) in mirrors {
-        Order { tenant, channel, reason: None, bulk: items.len() > changes::FEW, now }.listing(&items);
+        Order { tenant, channel, reason: None, priority: Priority::of(items.len(), false), now }.listing(&items);
     }
 }
 

@@ -10,9 +10,10 @@ mod store;
 mod write;
 
 pub use adopt::adopt;
+pub use call::check_data;
 pub use holders::{Holders, revise, withdraw_all};
 pub use mutation::Mutation;
-pub use recipients::followers;
+pub use recipients::{followers, switched_off};
 pub use write::Written;
 
 use crate::catalog::access::Rights;

@@ -3,8 +3,8 @@
 use super::call::Call;
 use super::store::Target;
 use crate::catalog::providers;
-use crate::inbox::changes::{self, Order};
-use crate::model::states::{INBOX, Reason};
+use crate::inbox::changes::Order;
+use crate::model::states::{INBOX, Priority, Reason};
 use easy_ping_providers::Destination;
 use uuid::Uuid;
 
@@ -64,7 +64,7 @@ impl<'a> Outbox<'a> {
     }
 
     fn order<'o>(&'o self, channel: &'o str, reason: Option<Reason>) -> Order<'o> {
-        let bulk = self.recipients > changes::FEW;
-        Order { tenant: &self.call.tenant, channel, reason, bulk, now: self.call.now }
+        let priority = Priority::of(self.recipients, self.call.kind.urgent);
+        Order { tenant: &self.call.tenant, channel, reason, priority, now: self.call.now }
     }
 }

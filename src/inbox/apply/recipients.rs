@@ -4,7 +4,7 @@ use crate::catalog::kinds::Kind;
 use crate::catalog::{preferences, recipients, routes, templates, topics};
 use crate::model::states::{INBOX, Reason};
 use crate::model::{Error, Result, Time, limits};
-use crate::render::{Context, Data, Entry, Person, Rendered};
+use crate::render::{Context, Data, Person, Rendered};
 use crate::rules::preference;
 use std::collections::BTreeSet;
 
@@ -61,7 +61,7 @@ pub struct Wording<'a> {
 impl<'a> Wording<'a> {
     pub fn new(kind: &'a Kind, tenant: &'a str, json: &str, actor: Option<&str>, now: Time) -> Self {
         let template = templates::find(kind, INBOX, tenant, None);
-        let data = Entry::alone(Data::parse(json), &kind.name, kind.collapse, actor, now);
+        let data = Data::parse(json).alone(&kind.name, kind.collapse || template.reads_group(), actor, now);
         let mut wording = Self { kind, tenant, data, now, common: None };
         if !template.is_personal() && !templates::is_localised(kind, INBOX, tenant) {
             wording.common = Some(wording.render(&Person::default()));

@@ -4,7 +4,7 @@ use super::call::Call;
 use super::outbox::Outbox;
 use super::recipients::{Wording, switched_off};
 use super::store::{self, Content, Found, Target};
-use crate::catalog::forgotten;
+use crate::catalog::{forgotten, undefined_kinds};
 use crate::inbox::changes;
 use crate::model::revision::judge;
 use crate::model::states::{INBOX, LIVE, Outcome};
@@ -37,6 +37,9 @@ pub fn write(call: &Call, recipients: &[&str], report: impl FnMut(Written)) -> R
     }
     if writer.content_used {
         writer.content.store_shared(call, ids::nth(id, recipients.len() - 1));
+    }
+    if writer.content_used && !call.kind.defined && !call.is_silent() {
+        undefined_kinds::note(&call.kind.name);
     }
     writer.outbox.finish();
     Ok(())

@@ -1,0 +1,71 @@
+-- name: store
+insert into waiting (updated_at, id, item, device, lane, envelope, batch, created_at, due_at, retry_at, ready_since,
+                     attempted_at, attempts, failures, priority, tenant, recipient, channel, kind, subject, rule, gathering,
+                     provider, last_error, sealed)
+select $1, unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), unnest($8), unnest($9), unnest($10),
+       unnest($11), unnest($12), unnest($13), unnest($14), unnest($15), unnest($16), unnest($17), unnest($18), unnest($19),
+       unnest($20), unnest($21), unnest($22), unnest($23), unnest($24), unnest($25)
+
+-- name: due
+-- The cursor steps over dead rows that a long transaction keeps in the index. The advisory lock
+-- stops the worker and run() from each taking half of one digest.
+select id, due_at, (gathering is null or pg_try_advisory_xact_lock(tableoid::integer, hashtext(recipient) & 1023)) as free
+from (select tableoid, id, due_at, gathering, recipient from waiting
+      where (due_at, id) > ($1, $2) and due_at <= $3 order by due_at, id limit $4) due
+
+-- name: next_due
+select due_at from waiting where (due_at, id) > ($1, $2) order by due_at, id limit 1
+
+-- name: line
+select id, tenant from waiting
+where lane = $1 and priority = $2 and (tenant, id) > ($3, $4) and tenant < $5
+order by tenant, id
+limit $6
+
+-- name: end_of_line
+select id from waiting where lane = $1 and priority = $2 order by tenant desc, id desc limit 1
+
+-- name: lines
+-- Hops through the index from one line to the next.
+with recursive lines as (
+    (select lane, priority from waiting where lane is not null order by lane, priority limit 1)
+    union all
+    select next.* from lines, lateral (
+        select lane, priority from waiting
+        where lane is not null and (lane, priority) >= (lines.lane, lines.priority + 1)
+        order by lane, priority limit 1) next
+)
+select * from lines
+
+-- name: take
+delete from waiting where ctid = any (array(select ctid from waiting where id = any ($1) for update skip locked))
+returning *
+
+-- name: take_batches
+delete from waiting where ctid = any (array(select ctid from waiting where batch = any ($1) for update skip locked))
+returning *
+
+-- name: take_companions
+delete from waiting
+where ctid = any (array(
+    select w.ctid
+    from (select distinct * from unnest($1, $2, $3, $4)) g (recipient, channel, gathering, tenant),
+         lateral (select ctid from waiting
+                  where (recipient, channel, gathering, tenant) = (g.recipient, g.channel, g.gathering, g.tenant)
+                  limit $5 for update skip locked) w))
+returning *
+
+-- name: make_due
+update waiting set due_at = $2
+where ctid = any (array(select ctid from waiting where item = any ($1) and due_at > $2 for update skip locked))
+
+-- name: accuse
+update waiting set strikes = strikes + 1
+where ctid = (select ctid from waiting where id = $1 for update skip locked)
+returning strikes
+
+-- name: cancel
+delete from waiting where id = any ($1) returning *
+
+-- name: hasten
+update waiting set retry_at = null, due_at = $2 where id = any ($1) and retry_at > $2 and due_at > $2

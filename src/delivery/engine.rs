@@ -1,0 +1,159 @@
+//! Drives delivery for one caller, and remembers between transactions where to look next.
+
+use super::advance::{Addressed, Advance};
+use super::case::Job;
+use super::entry::Delivery;
+use super::expand::{self, Expanded, Order};
+use super::item::{self, Item};
+use super::lanes::{Lanes, Outlet};
+use super::log::{self, Ending};
+use super::parcel::{self, Parcel};
+use super::record::{self, Reply};
+use super::waiting::{self, Waiting};
+use super::step::{ClosedReminders, Cursors, Step};
+use super::{capture, line, reach};
+use crate::catalog::{forgotten, providers};
+use crate::model::states::{Priority, Reason};
+use crate::model::{Result, Time};
+use crate::pg::{self, sql};
+use chrono::TimeDelta;
+use easy_ping_providers::Mode;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+use uuid::Uuid;
+
+pub struct Engine {
+    lanes: Lanes,
+    cursors: Cursors,
+    /// How many more deliveries to handle one at a time, to find one that does harm.
+    pub caution: usize,
+    suspect: Option<Uuid>,
+}
+
+#[derive(Default)]
+pub struct Progress {
+    pub parcels: Vec<Parcel>,
+    /// Deliveries and changes handled. After a step that handled none, the engine can sleep.
+    pub handled: usize,
+    pub singles: usize,
+}
+
+impl Engine {
+    /// It finds nothing until the first `survey`.
+    pub fn new(closed: ClosedReminders) -> Self {
+        let (timers, next_due) = ((Time::MIN_UTC, Uuid::nil()), Time::MAX_UTC);
+        let cursors = Cursors { closed, singles: None, fan_outs: None, fed_at: HashMap::new(), timers, next_due };
+        Self { lanes: Lanes::default(), cursors, caution: 0, suspect: None }
+    }
+
+    /// Looks from the start for work that woke nobody. `held` are the worker's own parcels.
+    pub fn survey(&mut self, held: Option<&[Uuid]>, now: Time) {
+        self.published(Uuid::nil(), true);
+        (self.cursors.timers, self.cursors.next_due) = ((Time::MIN_UTC, Uuid::nil()), Time::MIN_UTC);
+        self.cursors.fed_at.clear();
+        self.lanes.forget_external();
+        self.lanes.lines.values_mut().for_each(line::Line::rewind);
+        for key in line::all() {
+            self.lanes.lines.entry(key).or_default();
+        }
+        while let Some(recovered) = parcel::recover(held, now) {
+            self.store(&recovered, now);
+        }
+    }
+
+    /// A transaction that began earlier may commit later, behind the cursor.
+    pub fn published(&mut self, from: Uuid, fan_out: bool) {
+        self.cursors.singles = Some(self.cursors.singles.map_or(from, |cursor| cursor.min(from)));
+        if fan_out {
+            self.cursors.fan_outs.get_or_insert_default();
+        }
+    }
+
+    /// Whether the next step is likely to be a long one.
+    pub fn has_backlog(&self) -> bool {
+        self.cursors.fan_outs.is_some() || !self.lanes.lines.is_empty()
+    }
+
+    pub fn has_singles(&self) -> bool {
+        self.cursors.singles.is_some()
+    }
+
+    pub fn has_fan_outs(&self) -> bool {
+        self.cursors.fan_outs.is_some()
+    }
+
+    pub fn may_have_work(&self, now: Time) -> bool {
+        self.has_singles() || self.has_backlog() || self.cursors.next_due <= now || self.suspect.is_some()
+    }
+
+    /// Whether it has put anything back to wait, which the worker needs to hear of.
+    pub fn has_stored(&self) -> bool {
+        self.cursors.next_due < Time::MAX_UTC
+    }
+
+    pub fn next_due(&self, now: Time) -> Time {
+        self.lanes.next_release(now).min(self.cursors.next_due)
+    }
+
+    /// Returns the parcels that are locked, whose replies must be offered again.
+    pub fn record(&mut self, replies: &[Reply], now: Time) -> HashSet<Uuid> {
+        let (waiting, locked) = record::record(replies, &mut self.lanes, now);
+        self.store(&waiting, now);
+        locked
+    }
+
+    pub fn step(&mut self, outlet: &dyn Outlet, now: Time) -> Progress {
+        let mut step = Step { advance: Advance::new(&mut self.lanes, outlet, now), cursors: &mut self.cursors, handled: 0 };
+        let mut singles = 0;
+        if let Some(suspect) = self.suspect.take() {
+            step.waiting(&[suspect]);
+        } else if self.caution > 0 {
+            self.suspect = step.accuse();
+            self.caution = if step.handled == 0 { 0 } else { self.caution - 1 };
+        } else {
+            step.lines(&[Priority::Urgent, Priority::Single]);
+            let horizon;
+            (singles, horizon) = step.singles();
+            step.timers(horizon);
+            step.lines(&[Priority::Bulk]);
+            step.fan_outs();
+        }
+        let handled = step.handled;
+        let Advance { ended, waiting, sealed, .. } = step.advance;
+        let sealed = self.finish(&ended, &waiting, sealed, now);
+        Progress { parcels: parcel::pack(sealed, now), handled, singles }
+    }
+
+    /// Seals up to `outlet`'s room from the lines of these providers, for a sender other than the worker.
+    pub fn claim(&mut self, lanes: &[Uuid], outlet: &dyn Outlet, now: Time) -> Vec<Addressed> {
+        while let Some(recovered) = parcel::recover(None, now) {
+            self.store(&recovered, now);
+        }
+        let lines = lanes.iter().flat_map(|lane| Priority::ALL.map(|priority| ((*lane, priority), line::Line::default())));
+        self.lanes.lines = lines.collect();
+        let mut step = Step { advance: Advance::new(&mut self.lanes, outlet, now), cursors: &mut self.cursors, handled: 0 };
+        step.lines(&Priority::ALL);
+        let Advance { ended, waiting, sealed, .. } = step.advance;
+        self.finish(&ended, &waiting, sealed, now)
+    }
+
+    /// Returns what is still to be sent.
+    fn finish(&mut self, ended: &[(Delivery, Reason)], waiting: &[Waiting], sealed: Vec<Addressed>, now: Time) -> Vec<Addressed> {
+        let (captured, sealed): (Vec<_>, _) = sealed.into_iter().partition(|(p, _)| p.provider.mode == Mode::Capture);
+        capture::keep(&captured, now);
+        log::write(&Vec::from_iter(ended.iter().map(|(delivery, reason)| Ending::new(delivery, Some(*reason)))), now);
+        self.store(waiting, now);
+        sealed
+    }
+
+    fn store(&mut self, rows: &[Waiting], now: Time) {
+        waiting::store(rows, now);
+        for Waiting { delivery, due_at, lane } in rows {
+            self.cursors.expect(*due_at);
+            if let Some(lane) = lane {
+                self.lanes.lines.entry((*lane, delivery.priority)).or_default().joined_by(delivery.id);
+            }
+        }
+    }
+}
+

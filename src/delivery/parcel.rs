@@ -1,0 +1,178 @@
+//! Leases sealed envelopes, hundreds to a row, and takes back those whose holder has gone.
+//!
+//! A holder can die after the provider accepts a message but before that is recorded. We can't tell
+//! this from a send that never left, so it goes again under the same idempotency key.
+
+use super::entry::{Delivery, Sealed};
+use super::frozen::{freeze, thaw};
+use super::waiting::Waiting;
+use crate::catalog::providers::Configured;
+use crate::model::states::Priority;
+use crate::model::{Time, ids};
+use crate::pg::{self, sql};
+use crate::rules::backoff;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use uuid::Uuid;
+
+#[derive(Serialize, Deserialize)]
+pub struct Envelope {
+    pub deliveries: Vec<Delivery>,
+    pub sealed: Sealed,
+    /// That of its first delivery in the parcel, from 1.
+    pub position: i32,
+}
+
+/// What goes to a provider in one request.
+pub struct Request {
+    pub parcel: Uuid,
+    pub envelopes: Vec<Envelope>,
+}
+
+pub struct Parcel {
+    pub provider: Rc<Configured>,
+    pub bulk: bool,
+    pub requests: Vec<Request>,
+}
+
+impl Request {
+    pub fn bytes(&self) -> usize {
+        self.envelopes.iter().map(Envelope::bytes).sum()
+    }
+}
+
+impl Envelope {
+    pub fn new(mut deliveries: Vec<Delivery>, sealed: Sealed) -> Self {
+        let key = sealed.message.id;
+        let name = (deliveries.len() > 1).then(|| key.to_string());
+        for delivery in &mut deliveries {
+            delivery.attempts += 1;
+            delivery.gathering.clone_from(&name);
+            delivery.envelope = Some(key);
+        }
+        Self { deliveries, sealed, position: 0 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let message = &self.sealed.message;
+        let files: usize = message.attachments.iter().map(|file| file.content.len()).sum();
+        message.body.len() + message.html.as_ref().map_or(0, String::len) + message.data.len() + files + 400 * self.deliveries.len()
+    }
+
+    /// Puts those that are not `settled` back to wait, in `lane`'s line if that is given.
+    pub fn unpack(&self, settled: &[i32], lane: Option<Uuid>, due_at: Time, change: impl Fn(&mut Delivery)) -> Vec<Waiting> {
+        let mut first = Some(());
+        let put_back = |delivery: &Delivery| {
+            let first = first.take();
+            let mut delivery = Delivery { sealed: first.map(|()| Box::new(self.sealed.clone())), ..delivery.clone() };
+            change(&mut delivery);
+            Waiting { delivery, due_at, lane: first.and(lane) }
+        };
+        self.unsettled(settled).map(put_back).collect()
+    }
+
+    /// `settled` is sorted.
+    pub fn unsettled(&self, settled: &[i32]) -> impl Iterator<Item = &Delivery> {
+        let numbered = self.deliveries.iter().zip(self.position..);
+        numbered.filter(|(_, position)| settled.binary_search(position).is_err()).map(|(delivery, _)| delivery)
+    }
+
+    pub fn give_up_at(&self, now: Time) -> Time {
+        self.deliveries[0].ready_since.unwrap_or(now) + backoff::HOLD
+    }
+}
+
+/// Stores one parcel for each provider and speed.
+pub fn pack(sealed: Vec<(Rc<Configured>, Envelope)>, now: Time) -> Vec<Parcel> {
+    let mut sorted = BTreeMap::<_, (Rc<Configured>, Vec<Envelope>)>::new();
+    for (provider, envelope) in sealed {
+        let bulk = envelope.deliveries[0].priority == Priority::Bulk;
+        sorted.entry((bulk, provider.id)).or_insert_with(|| (provider, Vec::new())).1.push(envelope);
+    }
+    let pack = |((bulk, _), (provider, envelopes)): (_, (Rc<Configured>, _))| {
+        let mut requests = batches(envelopes, provider.provider.batch_size, now);
+        let parcel = store(&provider, requests.iter_mut().flatten().collect(), None, now);
+        Parcel { provider, bulk, requests: requests.into_iter().map(|envelopes| Request { parcel, envelopes }).collect() }
+    };
+    sorted.into_iter().map(pack).collect()
+}
+
+/// A service deduplicates a request as a whole, so one that goes again has the same members in the same order.
+fn batches(envelopes: Vec<Envelope>, size: usize, now: Time) -> Vec<Vec<Envelope>> {
+    if size == 1 {
+        return envelopes.into_iter().map(|envelope| vec![envelope]).collect();
+    }
+    let mut batches = BTreeMap::<Uuid, Vec<Envelope>>::new();
+    let mut open = ids::new(now);
+    for mut envelope in envelopes {
+        let first = &envelope.deliveries[0];
+        let alone = envelope.sealed.attachments.is_some() || first.attempts > 1;
+        if batches.get(&open).is_some_and(|batch| batch.len() == size) {
+            open = ids::new(now);
+        }
+        let earlier = first.batch.filter(|batch| batches.get(batch).is_none_or(|members| members.len() < size));
+        let batch = earlier.unwrap_or(if alone { ids::new(now) } else { open });
+        envelope.deliveries.iter_mut().for_each(|delivery| delivery.batch = Some(batch));
+        batches.entry(batch).or_default().push(envelope);
+    }
+    batches.values_mut().for_each(|batch| batch.sort_by_key(|envelope| envelope.sealed.message.id));
+    batches.into_values().collect()
+}
+
+/// Returns the lease.
+pub fn store(provider: &Configured, mut envelopes: Vec<&mut Envelope>, expires_at: Option<Time>, now: Time) -> Uuid {
+    let mut next = 1;
+    for envelope in &mut envelopes {
+        envelope.position = next;
+        next += envelope.deliveries.len() as i32;
+    }
+    let (id, all): (_, Vec<_>) = (ids::new(now), envelopes.iter().flat_map(|envelope| &envelope.deliveries).collect());
+    pg::execute(
+        sql!("delivery/parcel", "store"),
+        &[
+            &id,
+            &provider.id,
+            &now,
+            &expires_at,
+            &provider.provider.channel,
+            &provider.name,
+            &pg::column(&all, |d| d.id),
+            &pg::column(&all, |d| d.item),
+            &pg::column(&all, |d| d.attempts),
+            &pg::column(&all, |d| &d.tenant),
+            &pg::column(&all, |d| &d.recipient),
+            &freeze(&envelopes),
+        ],
+    );
+    id
+}
+
+/// Takes back leases that have run out and, if `held` lists the worker's own, those of its predecessor.
+/// It takes a few at a time, and returns `None` when there are no more.
+pub fn recover(held: Option<&[Uuid]>, now: Time) -> Option<Vec<Waiting>> {
+    let recovered = pg::query(sql!("delivery/parcel", "recover"), &[&now, &held], |row| {
+        let (lane, mut settled): (Uuid, Vec<i32>) = (row.get("lane"), row.get("settled"));
+        settled.sort_unstable();
+        let Ok(envelopes) = thaw::<Vec<Envelope>>(&row.get::<Vec<u8>>("contents")) else {
+            return from_columns(row, &settled, now);
+        };
+        let lost = |delivery: &mut Delivery| delivery.last_error = Some("the sender stopped before it recorded an outcome".into());
+        envelopes.iter().flat_map(|envelope| envelope.unpack(&settled, Some(lane), envelope.give_up_at(now), lost)).collect()
+    });
+    (!recovered.is_empty()).then(|| recovered.into_iter().flatten().collect())
+}
+
+/// If its contents are damaged, a parcel's other columns are enough to render its deliveries again.
+fn from_columns(row: &pg::Row, settled: &[i32], now: Time) -> Vec<Waiting> {
+    let (ids, items): (Vec<Uuid>, Vec<Uuid>) = (row.get("ids"), row.get("items"));
+    let (tenants, recipients): (Vec<String>, Vec<String>) = (row.get("tenants"), row.get("recipients"));
+    let all = (1..).zip(ids.into_iter().zip(items).zip(tenants.into_iter().zip(recipients)));
+    all.filter(|(position, _)| !settled.contains(position))
+        .map(|(_, ((id, item), (tenant, recipient)))| {
+            let (channel, created_at) = (row.get("channel"), row.get("created_at"));
+            let delivery = Delivery { id, item, tenant, recipient, channel, created_at, ..Delivery::default() };
+            Waiting { delivery, due_at: now, lane: None }
+        })
+        .collect()
+}

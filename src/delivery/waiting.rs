@@ -1,0 +1,108 @@
+//! Deliveries that wait, for a time or for a turn. Taking one deletes its row, and skips locked ones.
+
+use super::entry::Delivery;
+use super::frozen::{freeze, thaw};
+use crate::model::Time;
+use crate::model::states::Priority;
+use crate::pg::{self, Param, Row, sql};
+use uuid::Uuid;
+
+/// Past this many, the rest of a digest's items go in the next one.
+const MOST_COMPANIONS: i64 = 20_000;
+
+pub struct Waiting {
+    pub delivery: Delivery,
+    pub due_at: Time,
+    /// The provider whose line it joins.
+    pub lane: Option<Uuid>,
+}
+
+pub fn store(rows: &[Waiting], now: Time) {
+    if rows.is_empty() {
+        return;
+    }
+    pg::execute(
+        sql!("delivery/waiting", "store"),
+        &[
+            &now,
+            &pg::column(rows, |w| w.delivery.id),
+            &pg::column(rows, |w| w.delivery.item),
+            &pg::column(rows, |w| w.delivery.device),
+            &pg::column(rows, |w| w.lane),
+            &pg::column(rows, |w| w.delivery.envelope),
+            &pg::column(rows, |w| w.delivery.batch),
+            &pg::column(rows, |w| w.delivery.created_at),
+            &pg::column(rows, |w| w.due_at),
+            &pg::column(rows, |w| w.delivery.retry_at),
+            &pg::column(rows, |w| w.delivery.ready_since),
+            &pg::column(rows, |w| w.delivery.attempted_at),
+            &pg::column(rows, |w| w.delivery.attempts),
+            &pg::column(rows, |w| w.delivery.failures),
+            &pg::column(rows, |w| w.delivery.priority as i32),
+            &pg::column(rows, |w| &w.delivery.tenant),
+            &pg::column(rows, |w| &w.delivery.recipient),
+            &pg::column(rows, |w| &w.delivery.channel),
+            &pg::column(rows, |w| &w.delivery.kind),
+            &pg::column(rows, |w| &w.delivery.subject),
+            &pg::column(rows, |w| &w.delivery.rule),
+            &pg::column(rows, |w| &w.delivery.gathering),
+            &pg::column(rows, |w| &w.delivery.provider),
+            &pg::column(rows, |w| &w.delivery.last_error),
+            &pg::column(rows, |w| w.delivery.sealed.as_ref().map(freeze)),
+        ],
+    );
+}
+
+/// Whether `take` would get it.
+pub fn is_free(id: Uuid) -> bool {
+    pg::execute("select from waiting where id = $1 for update skip locked", &[&id]) > 0
+}
+
+/// Takes these, and those that must leave with them.
+pub fn take(ids: &[Uuid]) -> Vec<Delivery> {
+    let mut taken = pg::query(sql!("delivery/waiting", "take"), &[&ids], from_row);
+    let batches: Vec<_> = taken.iter().filter_map(|delivery| delivery.batch).collect();
+    if !batches.is_empty() {
+        taken.extend(pg::query(sql!("delivery/waiting", "take_batches"), &[&batches], from_row));
+    }
+    let gathered: Vec<_> = taken.iter().filter(|delivery| delivery.gathering.is_some()).collect();
+    if !gathered.is_empty() {
+        let params: [&dyn Param; 5] = [
+            &pg::column(&gathered, |d| &d.recipient),
+            &pg::column(&gathered, |d| &d.channel),
+            &pg::column(&gathered, |d| &d.gathering),
+            &pg::column(&gathered, |d| &d.tenant),
+            &MOST_COMPANIONS,
+        ];
+        let companions = pg::query(sql!("delivery/waiting", "take_companions"), &params, from_row);
+        taken.extend(companions);
+    }
+    taken
+}
+
+pub fn from_row(row: &Row) -> Delivery {
+    Delivery {
+        id: row.get("id"),
+        item: row.get("item"),
+        device: row.get("device"),
+        envelope: row.get("envelope"),
+        batch: row.get("batch"),
+        created_at: row.get("created_at"),
+        retry_at: row.get("retry_at"),
+        ready_since: row.get("ready_since"),
+        attempted_at: row.get("attempted_at"),
+        attempts: row.get("attempts"),
+        failures: row.get("failures"),
+        priority: Priority::from_rank(row.get("priority")),
+        tenant: row.get("tenant"),
+        recipient: row.get("recipient"),
+        channel: row.get("channel"),
+        kind: row.get("kind"),
+        subject: row.get("subject"),
+        rule: row.get("rule"),
+        gathering: row.get("gathering"),
+        provider: row.get("provider"),
+        last_error: row.get("last_error"),
+        sealed: row.get::<Option<Vec<u8>>>("sealed").and_then(|stored| thaw(&stored).ok()),
+    }
+}

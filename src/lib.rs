@@ -10,6 +10,7 @@ mod model;
 mod pg;
 mod render;
 mod rules;
+mod sources;
 
 pgrx::pg_module_magic!(name, version);
 pg::process::on_load!(start);

@@ -14,6 +14,7 @@ mod preferences;
 mod providers;
 mod schema;
 mod templates;
+mod sources;
 
 use crate::catalog::installation;
 use crate::model::Result;

@@ -17,6 +17,7 @@ extension_sql_file!(
     requires = ["delivery", "catalog_people"]
 );
 extension_sql_file!("../../sql/schema/access.sql", name = "access");
+extension_sql_file!("../../sql/schema/sources.sql", name = "sources");
 extension_sql_file!("../../sql/schema/finish.sql", finalize);
 
 #[pg_extern(sql = false)]

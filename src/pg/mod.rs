@@ -14,6 +14,7 @@ pub mod shared;
 pub mod snapshot;
 mod spi;
 pub mod transaction;
+pub mod trigger;
 mod value;
 pub mod wake;
 
@@ -22,5 +23,5 @@ pub use jsonb::Jsonb;
 pub use report::{raise, warn};
 pub use role::{Role, as_owner, as_role};
 pub(crate) use spi::sql;
-pub use spi::{Row, column, execute, named_statement, query, query_one, read, read_one, unplanned};
+pub use spi::{Row, column, execute, named_statement, planned, query, query_one, read, read_one, unplanned};
 pub use value::{FromSql, Param};

@@ -70,8 +70,14 @@ pub fn unplanned<T>(sql: &str, params: &[&dyn Param], each: impl FnMut(&Row) -> 
     run(Text::Made(sql), false, params, each).1
 }
 
+/// The same for SQL that runs often, such as a trigger's. Its plan is kept for the life of the process.
+pub fn planned<T>(sql: &str, params: &[&dyn Param], each: impl FnMut(&Row) -> T) -> Vec<T> {
+    run(Text::Repeated(sql), false, params, each).1
+}
+
 enum Text<'a> {
     Ours(&'static str),
+    Repeated(&'a str),
     Made(&'a str),
 }
 
@@ -89,6 +95,7 @@ fn run<T>(
         let nulls: Vec<c_char> = nulls.iter().map(|null| if *null { b'n' } else { b' ' } as c_char).collect();
         let (plan, planner) = match text {
             Text::Ours(sql) => (kept_plan(sql, params), Some(IndexLookups::only())),
+            Text::Repeated(sql) => (repeated_plan(sql, params), None),
             Text::Made(sql) => (prepare(sql, params, 0), None),
         };
         let status = pg_sys::SPI_execute_plan(plan, values.as_mut_ptr(), nulls.as_ptr(), read_only, 0);
@@ -139,6 +146,21 @@ unsafe fn kept_plan(sql: &'static str, params: &[&dyn Param]) -> pg_sys::SPIPlan
     let key = (std::ptr::from_ref(sql), types);
     PLANS.with_borrow(|plans| plans.get(&key).copied()).unwrap_or_else(|| {
         let plan = unsafe { prepare(sql, params, pg_sys::CURSOR_OPT_GENERIC_PLAN) };
+        unsafe { pg_sys::SPI_keepplan(plan) };
+        PLANS.with_borrow_mut(|plans| plans.insert(key, plan));
+        plan
+    })
+}
+
+/// # Safety
+/// SPI is connected.
+unsafe fn repeated_plan(sql: &str, params: &[&dyn Param]) -> pg_sys::SPIPlanPtr {
+    thread_local! {
+        static PLANS: RefCell<HashMap<(String, Vec<pg_sys::Oid>), pg_sys::SPIPlanPtr>> = RefCell::default();
+    }
+    let key = (sql.to_owned(), params.iter().map(|param| param.oid()).collect());
+    PLANS.with_borrow(|plans| plans.get(&key).copied()).unwrap_or_else(|| {
+        let plan = unsafe { prepare(sql, params, 0) };
         unsafe { pg_sys::SPI_keepplan(plan) };
         PLANS.with_borrow_mut(|plans| plans.insert(key, plan));
         plan

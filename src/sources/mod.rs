@@ -1,0 +1,20 @@
+//! Notifications that nobody calls `publish` for: row changes, and dates drawing near.
+//! Both only turn rows into mutations.
+
+mod definer;
+pub mod reminders;
+mod row;
+pub mod triggers;
+
+pub use definer::Definer;
+pub use reminders::{closed, rewind, sweep};
+
+use crate::pg::{self, sql};
+
+/// For `health()`: each trigger and reminder that can't do its job, and why.
+pub fn faults() -> Vec<String> {
+    let list = |what: &str, sql| {
+        pg::query(sql, &[], |row| format!("{what} {}: {}", row.get::<String>("name"), row.get::<String>("fault")))
+    };
+    [list("trigger", sql!("sources/triggers", "faults")), list("reminder", sql!("sources/reminders", "faults"))].concat()
+}

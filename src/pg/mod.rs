@@ -5,6 +5,7 @@
 mod argument;
 pub mod cache;
 pub mod clock;
+mod deadline;
 mod jsonb;
 pub mod process;
 mod report;
@@ -19,6 +20,7 @@ mod value;
 pub mod wake;
 
 pub use argument::Sql;
+pub use deadline::attempt_briefly;
 pub use jsonb::Jsonb;
 pub use report::{raise, warn};
 pub use role::{Role, as_owner, as_role};

@@ -136,11 +136,10 @@ impl Template {
         let html = |program: &Program, scope| program.render(&scope, Escape::Html, Missing::Fails);
         let content = match &self.html {
             Some(own) => {
+                // The data may well have a `title` of its own.
                 let data = &run.scope.data.fields().values;
-                html(
-                    own,
-                    run.scope.with(parts.iter().filter(|(name, _)| !data.contains_key(*name)).cloned()),
-                )?
+                let unshadowed = parts.iter().filter(|(name, _)| !data.contains_key(*name)).cloned();
+                html(own, run.scope.with(unshadowed.chain([("rendered", Value::from_pairs(parts.clone()))])))?
             }
             None => html(defaults::content()?, run.scope.with(parts.clone()))?,
         };

@@ -35,6 +35,12 @@ fn the_largest_digest_fits_the_bounds() {
 }
 
 #[test]
+fn a_title_of_ones_own_heads_the_list() {
+    let source = Source { title: some("{{ count }} Neuigkeiten"), ..Source::default() };
+    assert!(digest(&source, &group(2, 2, "")).html.unwrap().contains("2 Neuigkeiten</h1>"));
+}
+
+#[test]
 fn a_body_of_ones_own_also_serves_the_html() {
     let source = Source { body: some("{{ count }} on {{ post }}"), ..Source::default() };
     assert!(digest(&source, &group(2, 2, "")).html.unwrap().contains("2 on p0"));

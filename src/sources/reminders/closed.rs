@@ -3,7 +3,7 @@
 use super::rule::{self, Stored};
 use super::source::Source;
 use crate::model::Result;
-use crate::pg::{self, sql, transaction};
+use crate::pg::{self, sql};
 use chrono::NaiveDate;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -33,7 +33,7 @@ pub fn closed(items: &[Uuid]) -> Result<HashSet<Uuid>> {
         }
     }
     let gone = |((_, date), (stored, items)): (_, (_, Vec<Item>))| {
-        transaction::attempt(|| gone(stored, date, &items)).unwrap_or_default()
+        pg::attempt_briefly(|| gone(stored, date, &items)).unwrap_or_default()
     };
     Ok(groups.into_iter().flat_map(gone).collect())
 }

@@ -60,6 +60,14 @@ test("a reminder runs as its definer, and a policy that would hide rows is a fau
   await expect.poll(() => faults(db)).toMatch(/reminder r: .*row-level security/);
 });
 
+test("a view's owner gains nothing when a superuser defines the reminder", async () => {
+  const { db, app } = await withApp();
+  await app.query("create view mine as select 1 as id, 'alice' as recipient, date '2027-06-10' as due, current_user::text as title");
+  await remind(db, { source: `${app.user}.mine`, kind: "k" });
+  await runAt(db, "2027-06-10T12:00Z");
+  expect(await titles(db)).toEqual([app.user]);
+});
+
 test("a definer who has lost access publishes nothing more", async () => {
   const { db, app, trigger } = await withApp();
   await app.query(trigger("'x'"));

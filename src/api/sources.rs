@@ -1,7 +1,7 @@
 //! Triggers and reminders.
 
 use super::{reading, writing};
-use crate::catalog::recipients;
+use crate::catalog::typed;
 use crate::model::{Error, Result, Time, limits, required};
 use crate::pg::trigger::{self, Change};
 use crate::pg::{self, Jsonb, Sql};
@@ -81,7 +81,7 @@ fn define_reminder(
             },
             grace_days: required("grace_days", grace_days)?,
             at: at.map_err(|cause| Error::invalid(format!("at: {cause:.200}"), "Pass a time such as 09:00."))?,
-            zone: timezone.map(recipients::parse_timezone).transpose()?,
+            zone: timezone.map(typed::timezone).transpose()?,
             enabled: required("enabled", enabled)?,
             definer: Definer::new(caller, &search_path),
         })?;

@@ -31,4 +31,10 @@ impl Definer {
     pub(super) fn run<T>(&self, body: impl FnOnce() -> T) -> Result<T> {
         Ok(pg::as_role(self.role()?, &self.search_path, body))
     }
+
+    /// For reading a view. Its `owner` can redefine it at any time, and must not gain the definer's rights by that.
+    pub(super) fn run_on<T>(&self, owner: Role, body: impl FnOnce() -> T) -> Result<T> {
+        let definer = self.role()?;
+        Ok(pg::as_role(if definer.has_rights_of(owner) { owner } else { definer }, &self.search_path, body))
+    }
 }

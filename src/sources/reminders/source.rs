@@ -4,7 +4,7 @@ use super::open_row::OpenRow;
 use super::rule::Stored;
 use crate::catalog::recipients;
 use crate::model::{Code, Error, Result};
-use crate::pg::{self, Param, sql, transaction};
+use crate::pg::{self, Param, Role, sql, transaction};
 use crate::rules::wall_clock;
 use crate::sources::row::{self, SourceRow};
 use chrono::{NaiveDate, TimeDelta};
@@ -40,16 +40,18 @@ pub struct Source {
     pub stored: Rc<Stored>,
     pub date_column: String,
     zoned: bool,
+    owner: Role,
     columns: Vec<Column>,
 }
 
 impl Source {
     pub fn open(stored: Rc<Stored>) -> Result<Source> {
         let (rule, columns) = (&stored.rule, columns(&stored.rule.source));
-        if columns.is_empty() {
+        let owner = pg::query_one("select relowner from pg_class where oid = to_regclass($1)", &[&rule.source]);
+        let Some(owner) = owner.map(Role) else {
             let message = format!("its source {} does not exist", rule.source);
             return Err(Error::new(Code::Unknown, message, "Create it, or define the reminder on another."));
-        }
+        };
         let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
         row::check_columns(&names, &["id", "recipient", "kind"][..if rule.kind.is_some() { 2 } else { 3 }])?;
         if let Some(name) = names.iter().find(|name| RESERVED.contains(&name.as_str())) {
@@ -65,7 +67,7 @@ impl Source {
                 if choices.is_empty() { "Add one.".into() } else { format!("Use one of: {}.", choices.join(", ")) },
             )
         })?;
-        Ok(Source { date_column: date.name.clone(), zoned: date.zoned == Some(true), stored, columns })
+        Ok(Source { date_column: date.name.clone(), zoned: date.zoned == Some(true), owner, stored, columns })
     }
 
     /// That the definer can read it.
@@ -142,7 +144,7 @@ impl Source {
             ("id_type", id_type),
         ]);
         let params: [&dyn Param; 4] = [dates.start(), dates.end(), &rule.tenant, overridden];
-        rule.definer.run(|| pg::unplanned(&sql, &[&params, more].concat(), each))
+        rule.definer.run_on(self.owner, || pg::unplanned(&sql, &[&params, more].concat(), each))
     }
 }
 

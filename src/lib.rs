@@ -1,7 +1,5 @@
 //! easy_ping: notifications that commit with the data that they are about.
 
-#![allow(dead_code, unused_imports, unused_macros)]
-
 mod api;
 mod catalog;
 mod delivery;
@@ -11,11 +9,14 @@ mod pg;
 mod render;
 mod rules;
 mod sources;
+mod worker;
 
 pgrx::pg_module_magic!(name, version);
 pg::process::on_load!(start);
 
 fn start() {
     pg::settings::define();
-    pg::shared::request();
+    if pg::shared::request() {
+        worker::register();
+    }
 }

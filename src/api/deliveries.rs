@@ -15,11 +15,18 @@ use pgrx::prelude::*;
 use uuid::Uuid;
 
 #[pg_extern]
-fn health() -> TableIterator<'static, (name!(name, &'static str), name!(ok, bool), name!(detail, String), name!(hint, Option<String>))> {
+fn health() -> TableIterator<
+    'static,
+    (name!(name, &'static str), name!(ok, bool), name!(detail, String), name!(hint, Option<String>)),
+> {
     let checks = reading(|_| {
         let hint = "Repair its view or grants, or define it again.";
         let faults = sources::faults().into_iter().map(|fault| (fault, hint.into()));
-        Ok(health::checks(pg::clock::now()).into_iter().chain(Check::of("reminders", "none is failing", faults)))
+        Ok(health::checks(pg::clock::now()).into_iter().chain(Check::of(
+            "reminders",
+            "none is failing",
+            faults,
+        )))
     });
     TableIterator::new(checks.map(|check| (check.name, check.hint.is_none(), check.detail, check.hint)))
 }
@@ -51,7 +58,9 @@ fn activate(backlog: Option<&str>) -> i64 {
     writing(|_| match required("backlog", backlog)?.trim().to_lowercase().as_str() {
         "send" => operate::activate(false, pg::clock::now()),
         "cancel" => operate::activate(true, pg::clock::now()),
-        other => Err(Error::invalid(format!("backlog \"{other:.60}\" is not known"), "Use one of: send, cancel.")),
+        other => {
+            Err(Error::invalid(format!("backlog \"{other:.60}\" is not known"), "Use one of: send, cancel."))
+        }
     })
 }
 
@@ -96,7 +105,15 @@ fn explain(
         let (kind, now) = (kinds::get(limits::id("kind", kind)?), pg::clock::now());
         let json = data.map_or(Ok("{}".into()), |Sql(data)| check_data(&data))?;
         let (recipient, tenant) = (recipient.into(), tenant.into());
-        let item = Item { recipient, tenant, kind: kind.name.clone(), source, created_at: now, json: Some(json), ..Item::default() };
+        let item = Item {
+            recipient,
+            tenant,
+            kind: kind.name.clone(),
+            source,
+            created_at: now,
+            json: Some(json),
+            ..Item::default()
+        };
         Ok((now, explain::explain(&kind, item, now)?))
     });
     TableIterator::new(explanations.into_iter().map(move |e| {
@@ -111,13 +128,27 @@ fn explain(
 }
 
 #[pg_extern]
-fn receive_callback(provider: Option<&str>, url: Option<&str>, headers: Option<Sql<Jsonb>>, body: Option<&[u8]>) -> i64 {
+fn receive_callback(
+    provider: Option<&str>,
+    url: Option<&str>,
+    headers: Option<Sql<Jsonb>>,
+    body: Option<&[u8]>,
+) -> i64 {
     writing(|_| {
-        let headers = serde_json::from_value(required("headers", headers)?.0.value("headers", limits::DATA_BYTES)?)
-            .map_err(|_| Error::invalid("headers is not an object of strings", "Pass each by its name in lower case."))?;
+        let headers =
+            serde_json::from_value(required("headers", headers)?.0.value("headers", limits::DATA_BYTES)?)
+                .map_err(|_| {
+                    Error::invalid(
+                        "headers is not an object of strings",
+                        "Pass each by its name in lower case.",
+                    )
+                })?;
         let (url, body) = (required("url", url)?, required("body", body)?);
         if url.len() + body.len() > 1 << 20 {
-            return Err(Error::limit("the callback is over the limit of 1 MiB", "Pass only the service's own requests."));
+            return Err(Error::limit(
+                "the callback is over the limit of 1 MiB",
+                "Pass only the service's own requests.",
+            ));
         }
         callbacks::receive(limits::id("provider", provider)?, url, &headers, body)
     })

@@ -42,9 +42,17 @@ fn claim(
     let claimed = writing(|_| {
         let n = required("n", n)?;
         if !(1..=MOST_CLAIMED).contains(&n) {
-            return Err(Error::invalid(format!("n is {n}"), format!("Claim from 1 to {MOST_CLAIMED} at a time.")));
+            return Err(Error::invalid(
+                format!("n is {n}"),
+                format!("Claim from 1 to {MOST_CLAIMED} at a time."),
+            ));
         }
-        external::claim(&typed::channel(required("channel", channel)?)?, n as usize, sources::closed, pg::clock::now())
+        external::claim(
+            &typed::channel(required("channel", channel)?)?,
+            n as usize,
+            sources::closed,
+            pg::clock::now(),
+        )
     });
     TableIterator::new(claimed.into_iter().map(|Claimed { id, lease, attempt, message: m }| {
         let files = m.attachments.iter().map(|file| {
@@ -72,7 +80,12 @@ fn complete(
         let outcome = required("outcome", outcome)?.trim().to_lowercase();
         let error = format!("{:.500}", error.unwrap_or(&outcome));
         let outcome = match outcome.as_str() {
-            "sent" => Outcome::Sent(provider_message_id.map(|id| limits::short("provider_message_id", id)).transpose()?.map(String::from)),
+            "sent" => Outcome::Sent(
+                provider_message_id
+                    .map(|id| limits::short("provider_message_id", id))
+                    .transpose()?
+                    .map(String::from),
+            ),
             "retry" => Outcome::Retry(error),
             "throttled" => Outcome::Throttled(retry_after.and_then(|Sql(wait)| wait.to_std().ok()), error),
             "bad_address" => Outcome::BadAddress(error),
@@ -83,6 +96,12 @@ fn complete(
                 return Err(Error::invalid(format!("outcome \"{other:.60}\" is not known"), hint));
             }
         };
-        external::complete(required("id", id)?.0, required("lease", lease)?.0, outcome, sources::closed, pg::clock::now())
+        external::complete(
+            required("id", id)?.0,
+            required("lease", lease)?.0,
+            outcome,
+            sources::closed,
+            pg::clock::now(),
+        )
     })
 }

@@ -6,15 +6,18 @@
 #![allow(clippy::too_many_arguments, clippy::type_complexity)]
 
 mod access;
+mod deliveries;
 mod erasure;
+mod external;
 mod inbox;
 mod kinds;
 mod people;
 mod preferences;
 mod providers;
+mod publishing;
 mod schema;
-mod templates;
 mod sources;
+mod templates;
 
 use crate::catalog::installation;
 use crate::model::Result;

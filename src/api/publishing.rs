@@ -69,7 +69,7 @@ publishing! {
     }
 
     fn publish_many(recipients: Option<Array<'_, &str>>) -> [i64] {
-        |mutation, rights| apply::many(mutation, checked(&required("recipients", recipients)?)?, rights)
+        |mutation, rights| apply::many(mutation, checked(required("recipients", recipients.as_ref())?)?, rights)
     }
 
     fn publish_topic(topic: Option<&str>) -> [i64] {
@@ -80,9 +80,10 @@ publishing! {
     }
 }
 
-fn checked<'a>(recipients: &'a Array<'a, &'a str>) -> Result<Vec<&'a str>> {
+fn checked<'a>(recipients: &'a Array<'_, &str>) -> Result<Vec<&'a str>> {
     if recipients.len() > limits::RECIPIENTS {
-        let message = format!("recipients has {} entries, over the limit of {}", recipients.len(), limits::RECIPIENTS);
+        let message =
+            format!("recipients has {} entries, over the limit of {}", recipients.len(), limits::RECIPIENTS);
         return Err(Error::limit(message, "Split them over several calls."));
     }
     recipients.iter().map(|recipient| limits::id("an entry of recipients", recipient)).collect()
@@ -100,7 +101,16 @@ fn withdraw(
     origin_system: default!(Option<String>, "NULL"),
     origin_scope: default!(Option<String>, "NULL"),
 ) -> bool {
-    let identity = Mutation { recipient, kind, key, tenant, audience, origin_system, origin_scope, ..Mutation::default() };
+    let identity = Mutation {
+        recipient,
+        kind,
+        key,
+        tenant,
+        audience,
+        origin_system,
+        origin_scope,
+        ..Mutation::default()
+    };
     let mutation = Mutation { withdrawn: Some(true), revision, app, ..identity };
     writing(|caller| Ok(apply::one(mutation, &Rights::of(caller)?)?.outcome.changed()))
 }
@@ -149,17 +159,28 @@ fn apply_remote(
     TableIterator::new(writing(|_| apply_as(&Rights::for_remote_key(required("key", key)?)?, mutations)))
 }
 
-fn apply_as(rights: &Rights, mutations: Option<Sql<Jsonb>>) -> Result<Vec<(i32, Option<Sql<Uuid>>, &'static str)>> {
+fn apply_as(
+    rights: &Rights,
+    mutations: Option<Sql<Jsonb>>,
+) -> Result<Vec<(i32, Option<Sql<Uuid>>, &'static str)>> {
     let results = apply::all(apply::parse("mutations", &required("mutations", mutations)?.0)?, rights)?;
-    Ok((0..).zip(results).map(|(index, written)| (index, written.id.map(Sql), written.outcome.as_str())).collect())
+    Ok((0..)
+        .zip(results)
+        .map(|(index, written)| (index, written.id.map(Sql), written.outcome.as_str()))
+        .collect())
 }
 
 #[pg_extern]
 fn adopt(previous: Option<Sql<Jsonb>>, current: Option<Sql<Jsonb>>) -> Option<Sql<Uuid>> {
     writing(|caller| {
         let previous = apply::parse("previous", &required("previous", previous)?.0)?;
-        let Ok([current]) = <[Mutation; 1]>::try_from(apply::parse("current", &required("current", current)?.0)?) else {
-            return Err(Error::invalid("current is not one identity", "Pass an object with recipient, kind and key."));
+        let Ok([current]) =
+            <[Mutation; 1]>::try_from(apply::parse("current", &required("current", current)?.0)?)
+        else {
+            return Err(Error::invalid(
+                "current is not one identity",
+                "Pass an object with recipient, kind and key.",
+            ));
         };
         Ok(apply::adopt(previous, current, &Rights::of(caller)?)?.map(Sql))
     })

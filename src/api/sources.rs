@@ -2,9 +2,9 @@
 
 use super::{reading, writing};
 use crate::catalog::typed;
-use crate::model::{Error, Result, Time, limits, required};
+use crate::model::{self, Error, Time, limits, required};
 use crate::pg::trigger::{self, Change};
-use crate::pg::{self, Jsonb, Sql};
+use crate::pg::{Jsonb, Sql};
 use crate::rules::wall_clock;
 use crate::sources::reminders::{self, Cadence, Rule};
 use crate::sources::{Definer, triggers};
@@ -80,7 +80,8 @@ fn define_reminder(
                 until_offset: until_offset_days,
             },
             grace_days: required("grace_days", grace_days)?,
-            at: at.map_err(|cause| Error::invalid(format!("at: {cause:.200}"), "Pass a time such as 09:00."))?,
+            at: at
+                .map_err(|cause| Error::invalid(format!("at: {cause:.200}"), "Pass a time such as 09:00."))?,
             zone: timezone.map(typed::timezone).transpose()?,
             enabled: required("enabled", enabled)?,
             definer: Definer::new(caller, &search_path),
@@ -133,6 +134,6 @@ fn reminder_catalog(
     TableIterator::new(fields.into_iter().map(|field| (field.name, field.sql_type, field.is_date)))
 }
 
-fn qualified(source: Option<PgRelation>) -> Result<String> {
+fn qualified(source: Option<PgRelation>) -> model::Result<String> {
     required("source", source).map(|source| quote_qualified_identifier(source.namespace(), source.name()))
 }

@@ -52,8 +52,10 @@ impl<'a> Advance<'a> {
         let mut jobs = jobs.into_iter().peekable();
         while let Some((first, _)) = jobs.peek() {
             let (tenant, channel) = (first.tenant.clone(), first.channel.clone());
-            let alike = std::iter::from_fn(|| jobs.next_if(|(d, _)| d.tenant == tenant && d.channel == channel));
-            let Cases { cases, mut paces, unknown } = case::load(&tenant, &channel, alike.collect(), self.now);
+            let alike =
+                std::iter::from_fn(|| jobs.next_if(|(d, _)| d.tenant == tenant && d.channel == channel));
+            let Cases { cases, mut paces, unknown } =
+                case::load(&tenant, &channel, alike.collect(), self.now);
             for (mut delivery, error) in unknown {
                 delivery.last_error = Some(format!("the directory lookup failed: {error}"));
                 self.wait(self.now + backoff::retry(1, delivery.id), delivery);
@@ -61,7 +63,10 @@ impl<'a> Advance<'a> {
             let mut companies = BTreeMap::<_, Vec<Case>>::new();
             for case in cases {
                 match case.company() {
-                    Some(name) => companies.entry((case.delivery.recipient.clone(), case.delivery.device, name)).or_default().push(case),
+                    Some(name) => companies
+                        .entry((case.delivery.recipient.clone(), case.delivery.device, name))
+                        .or_default()
+                        .push(case),
                     None => self.company(vec![case], None, &mut paces),
                 }
             }
@@ -84,7 +89,8 @@ impl<'a> Advance<'a> {
             let gathering = facts.gathering.filter(|_| decide(&facts, now).0 == Decision::Send)?;
             gathering.closes(facts.ready_at(), facts.zone, now)
         };
-        let closes = cases.iter().filter(|_| name.is_some()).filter_map(|case| closing(case.facts(paces, now))).max();
+        let closes =
+            cases.iter().filter(|_| name.is_some()).filter_map(|case| closing(case.facts(paces, now))).max();
         // Only a row that was waiting under this name brought all the others with it.
         let complete = name.is_none() || cases.iter().any(|case| case.delivery.gathering == name);
         let mut sending = Vec::new();
@@ -94,7 +100,9 @@ impl<'a> Advance<'a> {
             case.delivery.gathering.clone_from(&name);
             match decision {
                 Decision::Skip(reason) => self.ended.push((case.delivery, reason)),
-                Decision::Wait(until) | Decision::Gather(until) => self.wait(until.min(expires_at), case.delivery),
+                Decision::Wait(until) | Decision::Gather(until) => {
+                    self.wait(until.min(expires_at), case.delivery)
+                }
                 Decision::Send if complete => sending.push(case),
                 Decision::Send => self.wait(now, case.delivery),
             }
@@ -113,16 +121,24 @@ impl<'a> Advance<'a> {
             case.delivery.provider = Some(provider.name.clone());
         }
         let Delivery { priority, batch, .. } = cases[0].delivery;
-        let has_room = !self.is_full() && self.lanes.room(provider, self.outlet, now).for_priority(priority) > 0;
+        let has_room =
+            !self.is_full() && self.lanes.room(provider, self.outlet, now).for_priority(priority) > 0;
         let probing = !self.lanes.is_up(provider);
-        if !has_room && !batch.is_some_and(|batch| self.batches.contains(&batch) && (!probing || provider.provider.batch_size > 1)) {
+        if !has_room
+            && !batch.is_some_and(|batch| {
+                self.batches.contains(&batch) && (!probing || provider.provider.batch_size > 1)
+            })
+        {
             return self.join_line(cases, provider);
         }
         let sealed = match seal(&mut cases, provider.provider.format, &mut self.contents, now) {
             Ok(sealed) => sealed,
-            Err(error) if error.code == Code::Concurrent => return cases.into_iter().for_each(|case| self.wait(now, case.delivery)),
+            Err(error) if error.code == Code::Concurrent => {
+                return cases.into_iter().for_each(|case| self.wait(now, case.delivery));
+            }
             Err(error) => {
-                let failed = |case: Case| Delivery { last_error: Some(error.message.clone()), ..case.delivery };
+                let failed =
+                    |case: Case| Delivery { last_error: Some(error.message.clone()), ..case.delivery };
                 return self.ended.extend(cases.into_iter().map(|case| (failed(case), Reason::RenderError)));
             }
         };
@@ -147,7 +163,8 @@ impl<'a> Advance<'a> {
                 continue;
             }
             let look_again = if give_up > self.now { give_up } else { self.now + TimeDelta::hours(6) };
-            let due_at = item.expires_at.filter(|at| *at > self.now).map_or(look_again, |at| at.min(look_again));
+            let due_at =
+                item.expires_at.filter(|at| *at > self.now).map_or(look_again, |at| at.min(look_again));
             self.waiting.push(Waiting { delivery, due_at, lane: lane.take() });
         }
     }
@@ -160,6 +177,7 @@ fn note_pace(cases: &[Case], paces: &mut Paces, now: Time) {
     if let (Some(key), Some(slot)) = (&first.digest_pace, slots.max_by_key(|slot| slot.at)) {
         paces.note_digest(key, slot);
     }
-    let throttled: BTreeMap<_, _> = cases.iter().filter_map(|c| Some((c.throttle_pace.as_ref()?, c.route.throttle?.1))).collect();
+    let throttled: BTreeMap<_, _> =
+        cases.iter().filter_map(|c| Some((c.throttle_pace.as_ref()?, c.route.throttle?.1))).collect();
     throttled.into_iter().for_each(|(key, window)| paces.note_sent(key, window, now));
 }

@@ -27,8 +27,12 @@ pub fn receive(name: &str, url: &str, headers: &HashMap<String, String>, body: &
                 ReportStatus::Bounced => ("bounced", "bounced"),
                 ReportStatus::Failed => ("failed", "rejected"),
             };
-            let detail = report.detail.as_deref().or((report.status == ReportStatus::Complained).then_some("reported as spam"));
-            let params: [&dyn pg::Param; 6] = [&report.provider_message_id, &name, &provider.tenant, &status, &detail, &pg::clock::now()];
+            let detail = report
+                .detail
+                .as_deref()
+                .or((report.status == ReportStatus::Complained).then_some("reported as spam"));
+            let params: [&dyn pg::Param; 6] =
+                [&report.provider_message_id, &name, &provider.tenant, &status, &detail, &pg::clock::now()];
             updated += pg::execute(sql!("delivery/log", "report"), &params);
             if let Some(address) = &report.suppress {
                 suppressions::add(&provider.provider.channel, address, None, reason);
@@ -47,6 +51,8 @@ pub fn receive(name: &str, url: &str, headers: &HashMap<String, String>, body: &
             "the callback's signature is wrong or too old",
             "Check the provider's secret, and that the gateway knows its public URL.",
         ),
-        CallbackError::Malformed => Error::invalid("the callback's body can't be read", "Pass it exactly as it came."),
+        CallbackError::Malformed => {
+            Error::invalid("the callback's body can't be read", "Pass it exactly as it came.")
+        }
     })
 }

@@ -52,8 +52,15 @@ pub fn load(tenant: &str, channel: &str, jobs: Vec<Job>, now: Time) -> Cases {
     let recipients: Vec<_> = jobs.iter().map(|(delivery, _)| delivery.recipient.as_str()).collect();
     let profiles = profiles(tenant, &recipients);
     // A shared room is no one person's to switch off.
-    let mut preferences = if first == Some(Destination::Room) { Vec::new() } else { preferences::load(tenant, &recipients) }.into_iter();
-    let mut devices = if matches!(first, Some(Destination::Device(_))) { devices::load(tenant, &recipients) } else { Vec::new() }.into_iter();
+    let mut preferences =
+        if first == Some(Destination::Room) { Vec::new() } else { preferences::load(tenant, &recipients) }
+            .into_iter();
+    let mut devices = if matches!(first, Some(Destination::Device(_))) {
+        devices::load(tenant, &recipients)
+    } else {
+        Vec::new()
+    }
+    .into_iter();
 
     let (mut cases, mut unknown) = (Vec::<Case>::with_capacity(jobs.len()), Vec::new());
     for ((delivery, item), profile) in jobs.into_iter().zip(profiles) {
@@ -70,8 +77,11 @@ pub fn load(tenant: &str, channel: &str, jobs: Vec<Job>, now: Time) -> Cases {
             Some(last) => (last.kind.clone(), last.route.clone()),
             None => (kinds::get(&item.kind), routes::get(&item.kind, channel, tenant)),
         };
-        let choice = Rc::new(preference::resolve(&preferences, &kind.name, kind.category.as_deref(), channel));
-        let known = |name: &str| item.addresses.get(name).map(String::as_str).or(profile.address(name)).map(String::from);
+        let choice =
+            Rc::new(preference::resolve(&preferences, &kind.name, kind.category.as_deref(), channel));
+        let known = |name: &str| {
+            item.addresses.get(name).map(String::as_str).or(profile.address(name)).map(String::from)
+        };
         let address = match first {
             Some(Destination::Address(name)) => known(name),
             Some(Destination::Any) => known(channel).or(Some(String::new())),
@@ -80,8 +90,18 @@ pub fn load(tenant: &str, channel: &str, jobs: Vec<Job>, now: Time) -> Cases {
         };
         let (profile, candidates) = (Rc::new(profile), candidates.clone());
         let case = Case {
-            delivery, item, kind, route, profile, choice, candidates, address,
-            suppressed: false, gathering: None, digest_pace: None, throttle_pace: None,
+            delivery,
+            item,
+            kind,
+            route,
+            profile,
+            choice,
+            candidates,
+            address,
+            suppressed: false,
+            gathering: None,
+            digest_pace: None,
+            throttle_pace: None,
         };
         match devices {
             Some(devices) => cases.extend(case.for_each_device(devices, &serving, now)),
@@ -90,22 +110,34 @@ pub fn load(tenant: &str, channel: &str, jobs: Vec<Job>, now: Time) -> Cases {
     }
 
     let addresses: Vec<_> = cases.iter().filter_map(Case::personal_address).collect();
-    let suppressed = if addresses.is_empty() { Default::default() } else { suppressions::active(channel, &addresses, now) };
+    let suppressed = if addresses.is_empty() {
+        Default::default()
+    } else {
+        suppressions::active(channel, &addresses, now)
+    };
     for case in &mut cases {
         case.suppressed = case.personal_address().is_some_and(|address| suppressed.contains(address));
         case.plan_gathering();
     }
-    let keys: Vec<_> = cases.iter().flat_map(|case| [&case.digest_pace, &case.throttle_pace]).flatten().collect();
+    let keys: Vec<_> =
+        cases.iter().flat_map(|case| [&case.digest_pace, &case.throttle_pace]).flatten().collect();
     Cases { paces: Paces::load(tenant, channel, &keys), cases, unknown }
 }
 
 /// A directory row that raises an error fails every lookup that it is part of, so halve the batch to
 /// get past it. When both halves fail, the directory as a whole is more likely to blame.
 fn profiles(tenant: &str, recipients: &[&str]) -> Vec<Result<Profile>> {
-    fn narrow(tenant: &str, recipients: &[&str], tried: Result<Vec<Profile>>, doubts: u32) -> Vec<Result<Profile>> {
+    fn narrow(
+        tenant: &str,
+        recipients: &[&str],
+        tried: Result<Vec<Profile>>,
+        doubts: u32,
+    ) -> Vec<Result<Profile>> {
         match tried {
             Ok(found) => found.into_iter().map(Ok).collect(),
-            Err(error) if recipients.len() == 1 || doubts == 0 => recipients.iter().map(|_| Err(error.clone())).collect(),
+            Err(error) if recipients.len() == 1 || doubts == 0 => {
+                recipients.iter().map(|_| Err(error.clone())).collect()
+            }
             Err(_) => {
                 let (left, right) = recipients.split_at(recipients.len() / 2);
                 let halves = [left, right].map(|half| (half, recipients::load(tenant, half)));
@@ -116,7 +148,9 @@ fn profiles(tenant: &str, recipients: &[&str]) -> Vec<Result<Profile>> {
     }
     match recipients::load(tenant, recipients) {
         // Each try would wait for the same lock.
-        Err(error) if error.code == crate::model::Code::Concurrent => narrow(tenant, recipients, Err(error), 0),
+        Err(error) if error.code == crate::model::Code::Concurrent => {
+            narrow(tenant, recipients, Err(error), 0)
+        }
         tried => narrow(tenant, recipients, tried, 3),
     }
 }
@@ -125,7 +159,9 @@ impl Case {
     /// Each device succeeds, fails and is retried by itself, so each has a delivery of its own.
     fn for_each_device(self, devices: Vec<Device>, serving: &[Rc<Configured>], now: Time) -> Vec<Self> {
         let mut each = Vec::new();
-        for device in devices.into_iter().filter(|device| self.delivery.device.is_none_or(|id| id == device.id)) {
+        for device in
+            devices.into_iter().filter(|device| self.delivery.device.is_none_or(|id| id == device.id))
+        {
             let takes_it = |p: &&Rc<Configured>| matches!(p.provider.destination, Destination::Device(t) if t == device.device_type);
             let candidates: Rc<[_]> = serving.iter().filter(takes_it).cloned().collect();
             let mut case = Self { candidates, address: Some(device.subscription), ..self.clone() };
@@ -153,8 +189,11 @@ impl Case {
         if self.forwards() || self.delivery.envelope.is_some() {
             return;
         }
-        self.gathering = Gathering::of(&self.route, &self.choice, self.kind.required).filter(|_| !self.kind.urgent);
-        let key = |name: String| (self.delivery.recipient.clone(), format!("{name} {}", self.delivery.device.unwrap_or_default()));
+        self.gathering =
+            Gathering::of(&self.route, &self.choice, self.kind.required).filter(|_| !self.kind.urgent);
+        let key = |name: String| {
+            (self.delivery.recipient.clone(), format!("{name} {}", self.delivery.device.unwrap_or_default()))
+        };
         let digest = self.gathering.filter(|gathering| matches!(gathering, Gathering::Digest(_)));
         self.digest_pace = digest.map(|digest| key(digest.name("", None)));
         self.throttle_pace = self.route.throttle.map(|_| key(format!("throttle {}", self.kind.name)));
@@ -164,7 +203,9 @@ impl Case {
     pub fn company(&self) -> Option<String> {
         match self.delivery.envelope {
             Some(_) => self.delivery.gathering.clone(),
-            None => self.gathering.map(|gathering| gathering.name(&self.item.kind, self.item.subject.as_deref())),
+            None => {
+                self.gathering.map(|gathering| gathering.name(&self.item.kind, self.item.subject.as_deref()))
+            }
         }
     }
 

@@ -1,25 +1,18 @@
 //! Drives delivery for one caller, and remembers between transactions where to look next.
 
 use super::advance::{Addressed, Advance};
-use super::case::Job;
 use super::entry::Delivery;
-use super::expand::{self, Expanded, Order};
-use super::item::{self, Item};
 use super::lanes::{Lanes, Outlet};
 use super::log::{self, Ending};
 use super::parcel::{self, Parcel};
 use super::record::{self, Reply};
-use super::waiting::{self, Waiting};
 use super::step::{ClosedReminders, Cursors, Step};
-use super::{capture, line, reach};
-use crate::catalog::{forgotten, providers};
+use super::waiting::{self, Waiting};
+use super::{capture, line};
+use crate::model::Time;
 use crate::model::states::{Priority, Reason};
-use crate::model::{Result, Time};
-use crate::pg::{self, sql};
-use chrono::TimeDelta;
 use easy_ping_providers::Mode;
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 use uuid::Uuid;
 
 pub struct Engine {
@@ -42,7 +35,8 @@ impl Engine {
     /// It finds nothing until the first `survey`.
     pub fn new(closed: ClosedReminders) -> Self {
         let (timers, next_due) = ((Time::MIN_UTC, Uuid::nil()), Time::MAX_UTC);
-        let cursors = Cursors { closed, singles: None, fan_outs: None, fed_at: HashMap::new(), timers, next_due };
+        let cursors =
+            Cursors { closed, singles: None, fan_outs: None, fed_at: HashMap::new(), timers, next_due };
         Self { lanes: Lanes::default(), cursors, caution: 0, suspect: None }
     }
 
@@ -103,7 +97,11 @@ impl Engine {
     }
 
     pub fn step(&mut self, outlet: &dyn Outlet, now: Time) -> Progress {
-        let mut step = Step { advance: Advance::new(&mut self.lanes, outlet, now), cursors: &mut self.cursors, handled: 0 };
+        let mut step = Step {
+            advance: Advance::new(&mut self.lanes, outlet, now),
+            cursors: &mut self.cursors,
+            handled: 0,
+        };
         let mut singles = 0;
         if let Some(suspect) = self.suspect.take() {
             step.waiting(&[suspect]);
@@ -129,19 +127,35 @@ impl Engine {
         while let Some(recovered) = parcel::recover(None, now) {
             self.store(&recovered, now);
         }
-        let lines = lanes.iter().flat_map(|lane| Priority::ALL.map(|priority| ((*lane, priority), line::Line::default())));
+        let lines = lanes
+            .iter()
+            .flat_map(|lane| Priority::ALL.map(|priority| ((*lane, priority), line::Line::default())));
         self.lanes.lines = lines.collect();
-        let mut step = Step { advance: Advance::new(&mut self.lanes, outlet, now), cursors: &mut self.cursors, handled: 0 };
+        let mut step = Step {
+            advance: Advance::new(&mut self.lanes, outlet, now),
+            cursors: &mut self.cursors,
+            handled: 0,
+        };
         step.lines(&Priority::ALL);
         let Advance { ended, waiting, sealed, .. } = step.advance;
         self.finish(&ended, &waiting, sealed, now)
     }
 
     /// Returns what is still to be sent.
-    fn finish(&mut self, ended: &[(Delivery, Reason)], waiting: &[Waiting], sealed: Vec<Addressed>, now: Time) -> Vec<Addressed> {
-        let (captured, sealed): (Vec<_>, _) = sealed.into_iter().partition(|(p, _)| p.provider.mode == Mode::Capture);
+    fn finish(
+        &mut self,
+        ended: &[(Delivery, Reason)],
+        waiting: &[Waiting],
+        sealed: Vec<Addressed>,
+        now: Time,
+    ) -> Vec<Addressed> {
+        let (captured, sealed): (Vec<_>, _) =
+            sealed.into_iter().partition(|(p, _)| p.provider.mode == Mode::Capture);
         capture::keep(&captured, now);
-        log::write(&Vec::from_iter(ended.iter().map(|(delivery, reason)| Ending::new(delivery, Some(*reason)))), now);
+        log::write(
+            &Vec::from_iter(ended.iter().map(|(delivery, reason)| Ending::new(delivery, Some(*reason)))),
+            now,
+        );
         self.store(waiting, now);
         sealed
     }
@@ -156,4 +170,3 @@ impl Engine {
         }
     }
 }
-

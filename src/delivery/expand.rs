@@ -55,14 +55,16 @@ impl Order {
 
 /// Takes up to `most` calls that are not fan-outs, urgent ones first, starting at the id `from`.
 pub fn take_singles(from: Uuid, most: usize) -> Vec<Order> {
-    let mut orders = pg::query(sql!("delivery/expand", "take_singles"), &[&from, &(most as i64)], Order::from_row);
+    let mut orders =
+        pg::query(sql!("delivery/expand", "take_singles"), &[&from, &(most as i64)], Order::from_row);
     orders.sort_by_key(|order| (order.priority, order.id));
     orders
 }
 
 pub fn expand_singles(orders: &[Order], now: Time) -> Expanded {
     let lists: Vec<_> = orders.iter().map(|order| order.first_items(usize::MAX)).collect();
-    let wanted = orders.iter().zip(&lists).filter(|(order, _)| !order.channel.is_empty()).flat_map(|(_, ids)| ids);
+    let wanted =
+        orders.iter().zip(&lists).filter(|(order, _)| !order.channel.is_empty()).flat_map(|(_, ids)| ids);
     let wanted: Vec<_> = wanted.copied().collect();
     let items = if wanted.is_empty() { Default::default() } else { item::load(&wanted) };
     let mut expanded = Expanded::default();
@@ -79,15 +81,20 @@ pub fn fan_outs(after: &(Uuid, String)) -> Vec<Order> {
 
 /// Takes up to `most` of a fan-out's items. `None` if someone else has it.
 pub fn take_slice(order: &Order, most: usize, now: Time) -> Option<Expanded> {
-    let order = pg::query(sql!("delivery/expand", "lock"), &[&order.id, &order.channel], Order::from_row).pop()?;
+    let order =
+        pg::query(sql!("delivery/expand", "lock"), &[&order.id, &order.channel], Order::from_row).pop()?;
     let ids = order.first_items(most);
     let (first, last) = (ids.first().copied(), ids.last().copied());
     match order.range.zip(last).filter(|((_, end), last)| last < end) {
-        Some((_, last)) => pg::execute(sql!("delivery/expand", "move_on"), &[&order.id, &order.channel, &ids::nth(last, 1)]),
+        Some((_, last)) => {
+            pg::execute(sql!("delivery/expand", "move_on"), &[&order.id, &order.channel, &ids::nth(last, 1)])
+        }
         None => pg::execute(sql!("delivery/expand", "finish"), &[&order.id, &order.channel]),
     };
     let load = |ids: &[Uuid]| match order.range {
-        Some(_) => pg::query(sql!("delivery/expand", "range"), &[&first, &last], |row| Rc::new(Item::from_row(row))),
+        Some(_) => {
+            pg::query(sql!("delivery/expand", "range"), &[&first, &last], |row| Rc::new(Item::from_row(row)))
+        }
         None => item::load(ids).into_values().collect(),
     };
     let mut expanded = Expanded::default();

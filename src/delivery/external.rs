@@ -30,7 +30,9 @@ impl Outlet for Claimant {
     fn room(&self, provider: &Configured) -> Room {
         let leased = || pg::query_one::<i64>("select count(*) from parcels where lane = $1", &[&provider.id]);
         match provider.id == self.lane {
-            true => Room { express: self.wanted, bulk: self.wanted, idle: leased() == Some(0), ..Room::default() },
+            true => {
+                Room { express: self.wanted, bulk: self.wanted, idle: leased() == Some(0), ..Room::default() }
+            }
             false => Room::default(),
         }
     }
@@ -41,11 +43,17 @@ pub fn claim(channel: &str, wanted: usize, closed: ClosedReminders, now: Time) -
     let lanes = pg::query(statement, &[&channel], |row| row.at::<Uuid>(0));
     if lanes.is_empty() {
         let hint = format!("Call set_provider(name, 'external', '{{\"channel\": \"{channel}\"}}').");
-        return Err(Error::new(Code::Unknown, format!("channel \"{channel}\" has no external provider"), hint));
+        return Err(Error::new(
+            Code::Unknown,
+            format!("channel \"{channel}\" has no external provider"),
+            hint,
+        ));
     }
     let (mut engine, mut claimed) = (Engine::new(closed), Vec::new());
     for lane in lanes.into_iter().filter(|_| installation::get().may_send()) {
-        for (provider, mut envelope) in engine.claim(&[lane], &Claimant { lane, wanted: wanted - claimed.len() }, now) {
+        for (provider, mut envelope) in
+            engine.claim(&[lane], &Claimant { lane, wanted: wanted - claimed.len() }, now)
+        {
             let expires_at = now + TimeDelta::from_std(provider.provider.timeout).unwrap_or_default();
             let lease = parcel::store(&provider, vec![&mut envelope], Some(expires_at), now);
             let (id, attempt) = (envelope.deliveries[0].id, envelope.deliveries[0].attempts);
@@ -60,8 +68,12 @@ pub fn claim(channel: &str, wanted: usize, closed: ClosedReminders, now: Time) -
 
 /// False if the lease has been taken back, in which case the message is someone else's to send.
 pub fn complete(id: Uuid, lease: Uuid, outcome: Outcome, closed: ClosedReminders, now: Time) -> Result<bool> {
-    let read = |row: &pg::Row| (row.get::<Uuid>("lane"), row.get::<Time>("created_at"), row.get::<Vec<u8>>("contents"));
-    let Some((lane, claimed_at, contents)) = pg::query(sql!("delivery/parcel", "leased"), &[&id, &lease], read).pop() else {
+    let read = |row: &pg::Row| {
+        (row.get::<Uuid>("lane"), row.get::<Time>("created_at"), row.get::<Vec<u8>>("contents"))
+    };
+    let Some((lane, claimed_at, contents)) =
+        pg::query(sql!("delivery/parcel", "leased"), &[&id, &lease], read).pop()
+    else {
         return Ok(false);
     };
     let provider = providers::get(lane).filter(|provider| provider.provider.mode == Mode::External);

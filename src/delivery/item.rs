@@ -100,8 +100,10 @@ impl Contents {
             return Ok(files.clone());
         }
         let stored = pg::query_one::<Jsonb>("select files from attachments where id = $1", &[&id]);
-        let stored = stored.ok_or_else(|| Error::invalid("its attachments have been erased", "Publish it again."))?;
-        let files = Arc::new(easy_ping_providers::parse_attachments(&stored.value("attachments", usize::MAX)?)?);
+        let stored =
+            stored.ok_or_else(|| Error::invalid("its attachments have been erased", "Publish it again."))?;
+        let files =
+            Arc::new(easy_ping_providers::parse_attachments(&stored.value("attachments", usize::MAX)?)?);
         self.files = Some((id, files.clone()));
         Ok(files)
     }

@@ -61,7 +61,8 @@ impl Lanes {
 
     pub fn health(&mut self, provider: &Configured) -> &mut Health {
         let (health, _) = self.health.entry(provider.id).or_insert_with(|| {
-            let stored = pg::query("select * from lanes where provider = $1", &[&provider.id], Health::from_row);
+            let stored =
+                pg::query("select * from lanes where provider = $1", &[&provider.id], Health::from_row);
             let stored = stored.into_iter().next().unwrap_or_default();
             (stored.clone(), stored)
         });
@@ -80,7 +81,9 @@ impl Lanes {
         let (held, down) = (health.held_until.is_some_and(|until| until > now), health.down_since.is_some());
         self.rooms.entry(provider.id).or_insert_with(|| {
             let room = match provider.provider.mode {
-                Mode::Capture => Room { express: 1000, bulk: 1000, idle: true, brisk: true, running_dry: true },
+                Mode::Capture => {
+                    Room { express: 1000, bulk: 1000, idle: true, brisk: true, running_dry: true }
+                }
                 _ => outlet.room(provider),
             };
             let probe = usize::from(room.idle && room.express > 0);
@@ -112,12 +115,15 @@ impl Lanes {
     /// Writes what has changed. A run of successes is noted once a second.
     pub fn save(&mut self) {
         for (provider, (health, stored)) in &mut self.health {
-            let recent = |at: Time| health.succeeded_at.is_some_and(|now| (now - at).abs() < TimeDelta::seconds(1));
+            let recent =
+                |at: Time| health.succeeded_at.is_some_and(|now| (now - at).abs() < TimeDelta::seconds(1));
             let succeeded_at = stored.succeeded_at.filter(|at| recent(*at)).or(health.succeeded_at);
             let untouched = *health == Health { edition: health.edition, ..Health::default() };
             if !untouched && (Health { succeeded_at, ..health.clone() }) != *stored {
-                let Health { edition, streak, probes, down_since, held_until, succeeded_at, last_error } = &*health;
-                let params: [&dyn pg::Param; 8] = [provider, edition, streak, probes, down_since, held_until, succeeded_at, last_error];
+                let Health { edition, streak, probes, down_since, held_until, succeeded_at, last_error } =
+                    &*health;
+                let params: [&dyn pg::Param; 8] =
+                    [provider, edition, streak, probes, down_since, held_until, succeeded_at, last_error];
                 pg::execute(sql!("delivery/lanes", "save"), &params);
                 *stored = health.clone();
             }
@@ -126,7 +132,8 @@ impl Lanes {
 
     /// Has the next use read the table, which `complete` also writes.
     pub fn forget_external(&mut self) {
-        let on_network = |id: &Uuid| crate::catalog::providers::get(*id).is_some_and(|p| p.provider.mode == Mode::Network);
+        let on_network =
+            |id: &Uuid| crate::catalog::providers::get(*id).is_some_and(|p| p.provider.mode == Mode::Network);
         self.health.retain(|id, _| on_network(id));
     }
 }
@@ -165,10 +172,14 @@ impl Health {
                 (self.streak, self.probes) = (0, 0);
                 self.succeeded_at = matches!(outcome, Outcome::Sent(_)).then_some(now).or(self.succeeded_at);
             }
-            Outcome::Throttled(told, _) => self.held_until = self.held_until.max(Some(now + backoff::throttled(*told))),
+            Outcome::Throttled(told, _) => {
+                self.held_until = self.held_until.max(Some(now + backoff::throttled(*told)))
+            }
             // Each browser has a push service of its own, and one being down says nothing of the others.
             Outcome::Retry(_) if provider.provider.destination == Destination::Device("web_push") => {}
-            Outcome::Retry(_) if self.down_since.is_none() && self.streak + 1 < OUTAGE_STREAK => self.streak += 1,
+            Outcome::Retry(_) if self.down_since.is_none() && self.streak + 1 < OUTAGE_STREAK => {
+                self.streak += 1
+            }
             Outcome::Retry(error) | Outcome::ProviderFault(error) => self.go_down(provider, error, now),
         }
     }
@@ -176,7 +187,10 @@ impl Health {
     fn go_down(&mut self, provider: &Configured, error: &str, now: Time) {
         self.last_error = Some(error.into());
         if self.down_since.is_none() {
-            tracing::warn!("provider \"{}\" is failing, and is paused until a probe gets through: {error}", provider.name);
+            tracing::warn!(
+                "provider \"{}\" is failing, and is paused until a probe gets through: {error}",
+                provider.name
+            );
             self.down_since = Some(now);
         } else if self.held_until.is_some_and(|until| until > now) {
             // This request was already on its way when the provider went down.

@@ -26,7 +26,8 @@ impl Line {
         for (after_tenant, after_id, before) in [later_tenants, earlier_tenants, same_tenant] {
             let limit = (wanted - found.len()) as i64;
             if limit > 0 {
-                let params: [&dyn pg::Param; 6] = [&lane, &(priority as i32), &after_tenant, &after_id, &before, &limit];
+                let params: [&dyn pg::Param; 6] =
+                    [&lane, &(priority as i32), &after_tenant, &after_id, &before, &limit];
                 found.extend(pg::query(sql!("delivery/waiting", "line"), &params, |row| {
                     (self.id, self.tenant) = (row.get("id"), row.get("tenant"));
                     self.id
@@ -53,5 +54,7 @@ pub fn newest(lane: Uuid, priority: Priority) -> Option<Uuid> {
 }
 
 pub fn all() -> Vec<(Uuid, Priority)> {
-    pg::query(sql!("delivery/waiting", "lines"), &[], |row| (row.get("lane"), Priority::from_rank(row.get("priority"))))
+    pg::query(sql!("delivery/waiting", "lines"), &[], |row| {
+        (row.get("lane"), Priority::from_rank(row.get("priority")))
+    })
 }

@@ -17,7 +17,13 @@ pub struct Ending<'a> {
 
 impl<'a> Ending<'a> {
     pub fn new(delivery: &'a Delivery, reason: Option<Reason>) -> Self {
-        Self { delivery, reason, provider_message_id: None, error: delivery.last_error.as_deref(), duration: None }
+        Self {
+            delivery,
+            reason,
+            provider_message_id: None,
+            error: delivery.last_error.as_deref(),
+            duration: None,
+        }
     }
 }
 

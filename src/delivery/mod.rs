@@ -1,4 +1,33 @@
-//! Deliveries, from the outbox to the log.
+//! Deliveries, from the outbox to the log: expand, decide, seal, lease, record.
 
+mod advance;
+pub mod callbacks;
+mod capture;
+mod case;
+mod engine;
+mod entry;
 pub mod erasure;
+mod expand;
+pub mod explain;
+pub mod external;
+mod frozen;
+pub mod health;
+mod item;
+mod lanes;
+mod line;
+mod log;
+pub mod operate;
+mod paces;
+mod parcel;
+mod reach;
+mod record;
 pub mod retention;
+mod seal;
+mod step;
+mod waiting;
+
+pub use engine::Engine;
+pub use item::Item;
+pub use lanes::{Outlet, Room};
+pub use parcel::{Parcel, Request};
+pub use record::Reply;

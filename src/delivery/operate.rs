@@ -33,16 +33,21 @@ pub fn run(closed: ClosedReminders, now: Time) -> i64 {
 
 pub fn retry(ids: &[Uuid], now: Time) -> i64 {
     pg::wake::worker();
-    pg::execute(sql!("delivery/log", "retry"), &[&ids, &now]) + pg::execute(sql!("delivery/waiting", "hasten"), &[&ids, &now])
+    pg::execute(sql!("delivery/log", "retry"), &[&ids, &now])
+        + pg::execute(sql!("delivery/waiting", "hasten"), &[&ids, &now])
 }
 
 pub fn cancel(ids: &[Uuid], now: Time) -> i64 {
     // Twice, since the worker replaces a row when it decides on it, and the first look may have waited for that.
     let take = || pg::query(sql!("delivery/waiting", "cancel"), &[&ids], waiting::from_row);
     let cancelled = [take(), take()].concat();
-    let ending = |delivery| Ending { error: Some("cancelled on request"), ..Ending::new(delivery, Some(Reason::Withdrawn)) };
+    let ending = |delivery| Ending {
+        error: Some("cancelled on request"),
+        ..Ending::new(delivery, Some(Reason::Withdrawn))
+    };
     log::write(&pg::column(&cancelled, ending), now);
-    let mut in_company: Vec<_> = cancelled.iter().filter(|d| d.gathering.is_some()).map(|d| d.recipient.as_str()).collect();
+    let mut in_company: Vec<_> =
+        cancelled.iter().filter(|d| d.gathering.is_some()).map(|d| d.recipient.as_str()).collect();
     in_company.sort_unstable();
     in_company.dedup();
     in_company.into_iter().for_each(reconsider_recipient);

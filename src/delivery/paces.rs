@@ -22,9 +22,10 @@ impl Paces {
             return Self::default();
         }
         let (recipients, names) = (pg::column(keys, |key| &key.0), pg::column(keys, |key| &key.1));
-        let rows = pg::query(sql!("delivery/paces", "load"), &[&tenant, &channel, &recipients, &names], |row| {
-            ((row.get("recipient"), row.get("name")), row.get("times"))
-        });
+        let rows =
+            pg::query(sql!("delivery/paces", "load"), &[&tenant, &channel, &recipients, &names], |row| {
+                ((row.get("recipient"), row.get("name")), row.get("times"))
+            });
         Self { times: rows.into_iter().collect(), changed: HashMap::new() }
     }
 
@@ -52,11 +53,16 @@ impl Paces {
 
     pub fn save(&self, tenant: &str, channel: &str) {
         let changed: Vec<_> = self.changed.iter().collect();
-        let times: Vec<_> = (changed.iter()).flat_map(|(key, until)| self.times[*key].iter().map(move |at| (*key, *until, at))).collect();
+        let times: Vec<_> = (changed.iter())
+            .flat_map(|(key, until)| self.times[*key].iter().map(move |at| (*key, *until, at)))
+            .collect();
         if !times.is_empty() {
             let (recipients, names) = (pg::column(&times, |t| &t.0.0), pg::column(&times, |t| &t.0.1));
             let (until, at) = (pg::column(&times, |t| t.1), pg::column(&times, |t| t.2));
-            pg::execute(sql!("delivery/paces", "save"), &[&tenant, &channel, &recipients, &names, &until, &at]);
+            pg::execute(
+                sql!("delivery/paces", "save"),
+                &[&tenant, &channel, &recipients, &names, &until, &at],
+            );
         }
     }
 }

@@ -57,15 +57,26 @@ impl Envelope {
     pub fn bytes(&self) -> usize {
         let message = &self.sealed.message;
         let files: usize = message.attachments.iter().map(|file| file.content.len()).sum();
-        message.body.len() + message.html.as_ref().map_or(0, String::len) + message.data.len() + files + 400 * self.deliveries.len()
+        message.body.len()
+            + message.html.as_ref().map_or(0, String::len)
+            + message.data.len()
+            + files
+            + 400 * self.deliveries.len()
     }
 
     /// Puts those that are not `settled` back to wait, in `lane`'s line if that is given.
-    pub fn unpack(&self, settled: &[i32], lane: Option<Uuid>, due_at: Time, change: impl Fn(&mut Delivery)) -> Vec<Waiting> {
+    pub fn unpack(
+        &self,
+        settled: &[i32],
+        lane: Option<Uuid>,
+        due_at: Time,
+        change: impl Fn(&mut Delivery),
+    ) -> Vec<Waiting> {
         let mut first = Some(());
         let put_back = |delivery: &Delivery| {
             let first = first.take();
-            let mut delivery = Delivery { sealed: first.map(|()| Box::new(self.sealed.clone())), ..delivery.clone() };
+            let mut delivery =
+                Delivery { sealed: first.map(|()| Box::new(self.sealed.clone())), ..delivery.clone() };
             change(&mut delivery);
             Waiting { delivery, due_at, lane: first.and(lane) }
         };
@@ -75,7 +86,9 @@ impl Envelope {
     /// `settled` is sorted.
     pub fn unsettled(&self, settled: &[i32]) -> impl Iterator<Item = &Delivery> {
         let numbered = self.deliveries.iter().zip(self.position..);
-        numbered.filter(|(_, position)| settled.binary_search(position).is_err()).map(|(delivery, _)| delivery)
+        numbered
+            .filter(|(_, position)| settled.binary_search(position).is_err())
+            .map(|(delivery, _)| delivery)
     }
 
     pub fn give_up_at(&self, now: Time) -> Time {
@@ -93,7 +106,11 @@ pub fn pack(sealed: Vec<(Rc<Configured>, Envelope)>, now: Time) -> Vec<Parcel> {
     let pack = |((bulk, _), (provider, envelopes)): (_, (Rc<Configured>, _))| {
         let mut requests = batches(envelopes, provider.provider.batch_size, now);
         let parcel = store(&provider, requests.iter_mut().flatten().collect(), None, now);
-        Parcel { provider, bulk, requests: requests.into_iter().map(|envelopes| Request { parcel, envelopes }).collect() }
+        Parcel {
+            provider,
+            bulk,
+            requests: requests.into_iter().map(|envelopes| Request { parcel, envelopes }).collect(),
+        }
     };
     sorted.into_iter().map(pack).collect()
 }
@@ -111,7 +128,8 @@ fn batches(envelopes: Vec<Envelope>, size: usize, now: Time) -> Vec<Vec<Envelope
         if batches.get(&open).is_some_and(|batch| batch.len() == size) {
             open = ids::new(now);
         }
-        let earlier = first.batch.filter(|batch| batches.get(batch).is_none_or(|members| members.len() < size));
+        let earlier =
+            first.batch.filter(|batch| batches.get(batch).is_none_or(|members| members.len() < size));
         let batch = earlier.unwrap_or(if alone { ids::new(now) } else { open });
         envelope.deliveries.iter_mut().for_each(|delivery| delivery.batch = Some(batch));
         batches.entry(batch).or_default().push(envelope);
@@ -121,13 +139,19 @@ fn batches(envelopes: Vec<Envelope>, size: usize, now: Time) -> Vec<Vec<Envelope
 }
 
 /// Returns the lease.
-pub fn store(provider: &Configured, mut envelopes: Vec<&mut Envelope>, expires_at: Option<Time>, now: Time) -> Uuid {
+pub fn store(
+    provider: &Configured,
+    mut envelopes: Vec<&mut Envelope>,
+    expires_at: Option<Time>,
+    now: Time,
+) -> Uuid {
     let mut next = 1;
     for envelope in &mut envelopes {
         envelope.position = next;
         next += envelope.deliveries.len() as i32;
     }
-    let (id, all): (_, Vec<_>) = (ids::new(now), envelopes.iter().flat_map(|envelope| &envelope.deliveries).collect());
+    let (id, all): (_, Vec<_>) =
+        (ids::new(now), envelopes.iter().flat_map(|envelope| &envelope.deliveries).collect());
     pg::execute(
         sql!("delivery/parcel", "store"),
         &[
@@ -157,8 +181,13 @@ pub fn recover(held: Option<&[Uuid]>, now: Time) -> Option<Vec<Waiting>> {
         let Ok(envelopes) = thaw::<Vec<Envelope>>(&row.get::<Vec<u8>>("contents")) else {
             return from_columns(row, &settled, now);
         };
-        let lost = |delivery: &mut Delivery| delivery.last_error = Some("the sender stopped before it recorded an outcome".into());
-        envelopes.iter().flat_map(|envelope| envelope.unpack(&settled, Some(lane), envelope.give_up_at(now), lost)).collect()
+        let lost = |delivery: &mut Delivery| {
+            delivery.last_error = Some("the sender stopped before it recorded an outcome".into())
+        };
+        envelopes
+            .iter()
+            .flat_map(|envelope| envelope.unpack(&settled, Some(lane), envelope.give_up_at(now), lost))
+            .collect()
     });
     (!recovered.is_empty()).then(|| recovered.into_iter().flatten().collect())
 }
@@ -171,7 +200,8 @@ fn from_columns(row: &pg::Row, settled: &[i32], now: Time) -> Vec<Waiting> {
     all.filter(|(position, _)| !settled.contains(position))
         .map(|(_, ((id, item), (tenant, recipient)))| {
             let (channel, created_at) = (row.get("channel"), row.get("created_at"));
-            let delivery = Delivery { id, item, tenant, recipient, channel, created_at, ..Delivery::default() };
+            let delivery =
+                Delivery { id, item, tenant, recipient, channel, created_at, ..Delivery::default() };
             Waiting { delivery, due_at: now, lane: None }
         })
         .collect()

@@ -101,7 +101,14 @@ struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    fn envelope(&mut self, reply: &Reply, envelope: &'a Envelope, outcome: Option<&'a Outcome>, settled: &[i32], succeeded_at: Option<Time>) {
+    fn envelope(
+        &mut self,
+        reply: &Reply,
+        envelope: &'a Envelope,
+        outcome: Option<&'a Outcome>,
+        settled: &[i32],
+        succeeded_at: Option<Time>,
+    ) {
         let (now, first) = (self.now, &envelope.deliveries[0]);
         let mut end = |reason, provider_message_id, error: Option<&'a String>| {
             self.endings.extend(envelope.unsettled(settled).map(|delivery| Ending {
@@ -125,21 +132,26 @@ impl<'a> Recorder<'a> {
                 end(Some(Reason::Rejected), None, Some(error));
                 let address = &envelope.sealed.message.address;
                 self.dead_devices.extend(first.device);
-                if first.device.is_none() && !address.is_empty() && envelope.unsettled(settled).next().is_some() {
+                if first.device.is_none()
+                    && !address.is_empty()
+                    && envelope.unsettled(settled).next().is_some()
+                {
                     suppressions::add(&first.channel, address, Some(now + BAD_ADDRESS), "rejected");
                 }
             }
             Some(Outcome::Throttled(_, error)) => self.waiting.extend(back_in_line(Some(error), 1)),
             Some(Outcome::ProviderFault(error)) => self.waiting.extend(back_in_line(Some(error), 0)),
             Some(Outcome::Retry(error)) => {
-                let others_went = first.attempted_at.is_none_or(|last| succeeded_at.is_some_and(|at| at >= last));
+                let others_went =
+                    first.attempted_at.is_none_or(|last| succeeded_at.is_some_and(|at| at >= last));
                 let failures = first.failures + i32::from(others_went);
                 if failures >= backoff::MOST_FAILURES || now >= envelope.give_up_at(now) {
                     return end(Some(Reason::Exhausted), None, Some(error));
                 }
                 let retry_at = now + backoff::retry(first.attempts, first.batch.unwrap_or(first.id));
                 self.waiting.extend(envelope.unpack(settled, None, retry_at, |delivery: &mut Delivery| {
-                    (delivery.failures, delivery.retry_at, delivery.attempted_at) = (failures, Some(retry_at), Some(now));
+                    (delivery.failures, delivery.retry_at, delivery.attempted_at) =
+                        (failures, Some(retry_at), Some(now));
                     delivery.last_error = Some(error.clone());
                 }));
             }

@@ -25,7 +25,9 @@ pub fn seal(cases: &mut [Case], format: Format, contents: &mut Contents, now: Ti
         }
         Some(earlier) if earlier.size == cases.len() && format != Format::Mutation => *earlier,
         // What an operator retries may read differently now, so it can't reuse the key.
-        _ if key.is_none() && first.delivery.attempts > 0 => compose(cases, ids::new(now), format, contents, now)?,
+        _ if key.is_none() && first.delivery.attempts > 0 => {
+            compose(cases, ids::new(now), format, contents, now)?
+        }
         _ => compose(cases, key.unwrap_or(first.delivery.id), format, contents, now)?,
     };
     if let Some(id) = sealed.attachments {
@@ -60,16 +62,24 @@ fn compose(cases: &[Case], key: Uuid, format: Format, contents: &mut Contents, n
         let mut kinds: Vec<_> = cases.iter().map(|case| case.kind.clone()).collect();
         kinds.sort_by(|a, b| a.name.cmp(&b.name));
         kinds.dedup_by(|a, b| a.name == b.name);
-        message.unsubscribe_url = unsubscribe::url(&delivery.tenant, &delivery.recipient, &delivery.channel, &kinds, now);
+        message.unsubscribe_url =
+            unsubscribe::url(&delivery.tenant, &delivery.recipient, &delivery.channel, &kinds, now);
     }
-    let Rendered { title, body, url, html, sender, reply_to } = word(cases, &mut message, format, contents, now)?;
+    let Rendered { title, body, url, html, sender, reply_to } =
+        word(cases, &mut message, format, contents, now)?;
     let message = Message { title, body: body.unwrap_or_default(), url, html, sender, reply_to, ..message };
     let attachments = item.attachments.filter(|_| cases.len() == 1 && format == render::Format::Email);
     Ok(Sealed { message, attachments, size: cases.len() })
 }
 
 /// Also sets the message's data, and its kind if it is a digest.
-fn word(cases: &[Case], message: &mut Message, format: render::Format, contents: &mut Contents, now: Time) -> Result<Rendered> {
+fn word(
+    cases: &[Case],
+    message: &mut Message,
+    format: render::Format,
+    contents: &mut Contents,
+    now: Time,
+) -> Result<Rendered> {
     let first = &cases[0];
     let (tenant, channel, person) = (&first.delivery.tenant, &first.delivery.channel, &first.profile.person);
     let locale = person.locale.as_deref();
@@ -78,7 +88,12 @@ fn word(cases: &[Case], message: &mut Message, format: render::Format, contents:
     let (template, data) = if cases.len() == 1 && !is_digest {
         let content = contents.of(&first.item)?;
         message.data = content.json;
-        let data = content.data.alone(&first.kind.name, own.reads_group(), first.item.actor.as_deref(), first.item.created_at);
+        let data = content.data.alone(
+            &first.kind.name,
+            own.reads_group(),
+            first.item.actor.as_deref(),
+            first.item.created_at,
+        );
         (own, data)
     } else {
         let (data, json) = group(cases, contents, now)?;
@@ -91,17 +106,27 @@ fn word(cases: &[Case], message: &mut Message, format: render::Format, contents:
     };
     let unsubscribe_url = message.unsubscribe_url.as_deref();
     let context = Context { data: &data, recipient: person, unsubscribe_url, label: &first.kind.label, now };
-    template.message(&context, format).map_err(|error| Error::invalid(error.to_string(), "Correct the template."))
+    template
+        .message(&context, format)
+        .map_err(|error| Error::invalid(error.to_string(), "Correct the template."))
 }
 
 /// What a digest's template sees, and the same as JSON for a webhook.
 fn group(cases: &[Case], contents: &mut Contents, now: Time) -> Result<(Data, Arc<str>)> {
     let mut entries = Vec::new();
     for Case { item, kind, profile, delivery, .. } in cases.iter().take(LISTED) {
-        let template = templates::find(kind, &delivery.channel, &delivery.tenant, profile.person.locale.as_deref());
+        let template =
+            templates::find(kind, &delivery.channel, &delivery.tenant, profile.person.locale.as_deref());
         let data = contents.of(item)?.data;
-        let alone = data.clone().alone(&kind.name, template.reads_group(), item.actor.as_deref(), item.created_at);
-        let context = Context { data: &alone, recipient: &profile.person, unsubscribe_url: None, label: &kind.label, now };
+        let alone =
+            data.clone().alone(&kind.name, template.reads_group(), item.actor.as_deref(), item.created_at);
+        let context = Context {
+            data: &alone,
+            recipient: &profile.person,
+            unsubscribe_url: None,
+            label: &kind.label,
+            now,
+        };
         let Rendered { title, body, url, .. } = template.inbox(&context);
         let (kind, actor, subject) = (kind.name.clone(), item.actor.clone(), item.subject.clone());
         entries.push(Entry { kind, title, body, url, actor, subject, created_at: item.created_at, data });

@@ -5,18 +5,13 @@ use super::case::Job;
 use super::entry::Delivery;
 use super::expand::{self, Expanded, Order};
 use super::item::{self, Item};
-use super::lanes::{Lanes, Outlet};
-use super::log::{self, Ending};
-use super::parcel::{self, Parcel};
-use super::record::{self, Reply};
-use super::waiting::{self, Waiting};
-use super::{capture, line, reach};
+use super::waiting::{self};
+use super::{line, reach};
 use crate::catalog::{forgotten, providers};
 use crate::model::states::{Priority, Reason};
 use crate::model::{Result, Time};
 use crate::pg::{self, sql};
 use chrono::TimeDelta;
-use easy_ping_providers::Mode;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use uuid::Uuid;
@@ -71,7 +66,8 @@ impl Step<'_> {
         let Some(from) = self.cursors.singles.take() else { return Vec::new() };
         let orders = expand::take_singles(from, SLICE / 4);
         let last = orders.last().filter(|_| orders.len() == SLICE / 4);
-        self.cursors.singles = last.map(|last| if last.priority == Priority::Urgent { from } else { last.id });
+        self.cursors.singles =
+            last.map(|last| if last.priority == Priority::Urgent { from } else { last.id });
         self.handled += orders.len();
         orders
     }
@@ -88,12 +84,17 @@ impl Step<'_> {
             return Vec::new();
         }
         let (after, after_id) = *timers;
-        let due = pg::query(sql!("delivery/waiting", "due"), &[&after, &after_id, &horizon, &(most as i64)], |row| {
-            *timers = (row.get("due_at"), row.get("id"));
-            row.get::<bool>("free").then_some(timers.1)
-        });
+        let due = pg::query(
+            sql!("delivery/waiting", "due"),
+            &[&after, &after_id, &horizon, &(most as i64)],
+            |row| {
+                *timers = (row.get("due_at"), row.get("id"));
+                row.get::<bool>("free").then_some(timers.1)
+            },
+        );
         if due.len() < most {
-            *next_due = pg::query_one(sql!("delivery/waiting", "next_due"), &[&timers.0, &timers.1]).unwrap_or(Time::MAX_UTC);
+            *next_due = pg::query_one(sql!("delivery/waiting", "next_due"), &[&timers.0, &timers.1])
+                .unwrap_or(Time::MAX_UTC);
         }
         self.handled += due.len();
         due.into_iter().flatten().collect()
@@ -121,7 +122,9 @@ impl Step<'_> {
         }
         let Advance { lanes, outlet, now, .. } = &mut self.advance;
         let wanted = match providers::get(lane) {
-            Some(provider) if lanes.is_up(&provider) => lanes.room(&provider, *outlet, *now).for_priority(priority),
+            Some(provider) if lanes.is_up(&provider) => {
+                lanes.room(&provider, *outlet, *now).for_priority(priority)
+            }
             Some(provider) if lanes.room(&provider, *outlet, *now).express > 0 => {
                 let probe = line::newest(lane, priority);
                 lanes.lines.retain(|key, _| probe.is_some() || *key != (lane, priority));
@@ -132,7 +135,9 @@ impl Step<'_> {
             _ => most,
         };
         let wanted = wanted.min(most);
-        let Some(line) = lanes.lines.get_mut(&(lane, priority)).filter(|_| wanted > 0) else { return Vec::new() };
+        let Some(line) = lanes.lines.get_mut(&(lane, priority)).filter(|_| wanted > 0) else {
+            return Vec::new();
+        };
         let next = line.next(lane, priority, wanted);
         if next.len() < wanted {
             lanes.lines.remove(&(lane, priority));
@@ -169,7 +174,9 @@ impl Step<'_> {
     fn slice_for(&mut self, order: &Order) -> usize {
         let Advance { lanes, outlet, now, .. } = &mut self.advance;
         let serving = providers::serving(&order.channel, &order.tenant);
-        let Some(provider) = lanes.choose(&serving, *outlet, *now).filter(|_| order.needs_provider()) else { return SLICE };
+        let Some(provider) = lanes.choose(&serving, *outlet, *now).filter(|_| order.needs_provider()) else {
+            return SLICE;
+        };
         let room = *lanes.room(provider, *outlet, *now);
         let fed_at = self.cursors.fed_at.entry(provider.id).or_insert(*now);
         let size = match () {
@@ -197,7 +204,8 @@ impl Step<'_> {
         if pg::query_one::<i32>(sql!("delivery/waiting", "accuse"), &[&next?])? <= MOST_STRIKES {
             return next;
         }
-        for mut delivery in pg::query(sql!("delivery/waiting", "cancel"), &[&vec![next?]], waiting::from_row) {
+        for mut delivery in pg::query(sql!("delivery/waiting", "cancel"), &[&vec![next?]], waiting::from_row)
+        {
             tracing::warn!("delivery {} is set aside, as the worker kept failing on it", delivery.id);
             delivery.last_error = Some("set aside: the worker kept failing on it; see the server log".into());
             self.advance.ended.push((delivery, Reason::Exhausted));
@@ -232,7 +240,9 @@ impl Step<'_> {
         let with_item = |delivery: Delivery| match items.get(&delivery.item) {
             Some(item) if item.recipient == delivery.recipient => Some((delivery, item.clone())),
             // Someone who was erased must not come back in the log.
-            _ => forgotten::among(&delivery.tenant, &[&delivery.recipient], now).is_empty().then(|| (delivery, gone.clone())),
+            _ => forgotten::among(&delivery.tenant, &[&delivery.recipient], now)
+                .is_empty()
+                .then(|| (delivery, gone.clone())),
         };
         self.decide(deliveries.into_iter().filter_map(with_item).collect())
     }
@@ -242,16 +252,20 @@ impl Step<'_> {
             return;
         }
         pg::cache::catch_up_with_writers();
-        let (reminders, mut jobs): (Vec<_>, Vec<_>) = jobs.into_iter().partition(|(_, item)| item.is_reminder && !item.withdrawn);
+        let (reminders, mut jobs): (Vec<_>, Vec<_>) =
+            jobs.into_iter().partition(|(_, item)| item.is_reminder && !item.withdrawn);
         if !reminders.is_empty() {
             let closed = (self.cursors.closed)(&pg::column(&reminders, |(_, item)| item.id));
             for (mut delivery, item) in reminders {
                 match &closed {
-                    Ok(closed) if closed.contains(&item.id) => self.advance.ended.push((delivery, Reason::Withdrawn)),
+                    Ok(closed) if closed.contains(&item.id) => {
+                        self.advance.ended.push((delivery, Reason::Withdrawn))
+                    }
                     Ok(_) => jobs.push((delivery, item)),
                     Err(error) => {
                         delivery.last_error = Some(format!("its reminder's source can't be read: {error}"));
-                        self.advance.wait(self.advance.now + crate::rules::backoff::retry(1, delivery.id), delivery);
+                        self.advance
+                            .wait(self.advance.now + crate::rules::backoff::retry(1, delivery.id), delivery);
                     }
                 }
             }

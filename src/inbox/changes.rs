@@ -33,7 +33,14 @@ pub fn announce_at(at: Time, recipients: &[&str]) {
 
 /// Has the worker decide again on these items' waiting deliveries.
 pub fn reconsider(items: &[Uuid]) {
-    Order { tenant: "", channel: "", reason: None, priority: Priority::of(items.len(), false), now: pg::clock::now() }.listing(items);
+    Order {
+        tenant: "",
+        channel: "",
+        reason: None,
+        priority: Priority::of(items.len(), false),
+        now: pg::clock::now(),
+    }
+    .listing(items);
 }
 
 /// Work for the worker, on one channel.
@@ -59,7 +66,10 @@ impl Order<'_> {
     fn place(&self, id: Uuid, range: Option<(Uuid, Uuid)>, items: Option<&[Uuid]>) {
         let ((first, last), reason) = (range.unzip(), self.reason.map(Reason::as_str));
         let Self { tenant, channel, priority, now, .. } = self;
-        pg::execute(sql!("inbox/changes", "order"), &[&id, &first, &last, now, &(*priority as i32), tenant, channel, &reason, &items]);
+        pg::execute(
+            sql!("inbox/changes", "order"),
+            &[&id, &first, &last, now, &(*priority as i32), tenant, channel, &reason, &items],
+        );
         pg::wake::outbox(id, *priority == Priority::Bulk);
     }
 }

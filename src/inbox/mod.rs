@@ -1,7 +1,7 @@
 //! Items: writing their content, reading them, and what recipients do to them.
 
-pub mod catch_up;
 pub mod apply;
+pub mod catch_up;
 pub mod changes;
 pub mod counts;
 pub mod feed;

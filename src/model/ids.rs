@@ -23,10 +23,6 @@ pub fn nth(series: Uuid, n: usize) -> Uuid {
     Uuid::from_u128(series.as_u128() + n as u128)
 }
 
-pub fn last_of(series: Uuid) -> Uuid {
-    Uuid::from_u128(series.as_u128() | COUNTER)
-}
-
 /// Sorts before every id made at `time` or later.
 pub fn floor(time: Time) -> Uuid {
     Uuid::from_u128(u128::from(millis(time)) << 80)

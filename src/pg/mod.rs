@@ -26,4 +26,4 @@ pub use report::{raise, warn};
 pub use role::{Role, as_owner, as_role};
 pub(crate) use spi::sql;
 pub use spi::{Row, column, execute, named_statement, planned, query, query_one, read, read_one, unplanned};
-pub use value::{FromSql, Param};
+pub use value::Param;

@@ -28,7 +28,8 @@ impl Data {
             return self;
         }
         let actor = actor.map(String::from);
-        let entry = Entry { kind: kind.into(), actor: actor.clone(), created_at, data: self, ..Entry::default() };
+        let entry =
+            Entry { kind: kind.into(), actor: actor.clone(), created_at, data: self, ..Entry::default() };
         Data::group(&[entry], 1, actor.as_slice())
     }
 

@@ -59,8 +59,12 @@ const RULES: &[(&str, Rule)] = &[
     ("suppression", |facts, _| skip(facts.suppressed, Reason::Suppressed)),
     ("delay", |facts, now| wait(Some(facts.ready_at()).filter(|_| !facts.sealed), now)),
     ("retry", |facts, now| wait(facts.retry_at, now)),
-    ("unless_read", |f, _| skip(f.read && (f.route.unless_read || f.gathering.is_some()), Reason::AlreadyRead)),
-    ("digest", |facts, now| gather(facts, now).filter(|_| matches!(facts.gathering, Some(Gathering::Digest(_))))),
+    ("unless_read", |f, _| {
+        skip(f.read && (f.route.unless_read || f.gathering.is_some()), Reason::AlreadyRead)
+    }),
+    ("digest", |facts, now| {
+        gather(facts, now).filter(|_| matches!(facts.gathering, Some(Gathering::Digest(_))))
+    }),
     ("batch_window", gather),
     ("quiet_hours", |f, now| wait(f.quiet_hours.filter(|_| !f.urgent)?.ends(now, f.zone), now)),
     ("throttle", throttle),

@@ -14,7 +14,13 @@ use crate::pg::{self, sql};
 /// For `health()`: each trigger and reminder that can't do its job, and why.
 pub fn faults() -> Vec<String> {
     let list = |what: &str, sql| {
-        pg::query(sql, &[], |row| format!("{what} {}: {}", row.get::<String>("name"), row.get::<String>("fault")))
+        pg::query(sql, &[], |row| {
+            format!("{what} {}: {}", row.get::<String>("name"), row.get::<String>("fault"))
+        })
     };
-    [list("trigger", sql!("sources/triggers", "faults")), list("reminder", sql!("sources/reminders", "faults"))].concat()
+    [
+        list("trigger", sql!("sources/triggers", "faults")),
+        list("reminder", sql!("sources/reminders", "faults")),
+    ]
+    .concat()
 }

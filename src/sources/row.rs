@@ -7,7 +7,8 @@ use crate::model::{Error, Result, limits};
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 
-const ARGUMENTS: [&str; 8] = ["recipient", "kind", "tenant", "key", "revision", "actor", "subject", "withdrawn"];
+const ARGUMENTS: [&str; 8] =
+    ["recipient", "kind", "tenant", "key", "revision", "actor", "subject", "withdrawn"];
 
 /// Values stay as Postgres wrote them, so that no number is rounded.
 type Object = BTreeMap<String, Box<RawValue>>;
@@ -63,7 +64,9 @@ fn object(json: &str) -> Result<Object> {
 
 pub fn check_columns(columns: &[String], required: &[&str]) -> Result<()> {
     let name = |column: &'_ String| argument(column).unwrap_or(column).to_owned();
-    if let Some(missing) = required.iter().find(|wanted| !columns.iter().any(|column| name(column) == **wanted)) {
+    if let Some(missing) =
+        required.iter().find(|wanted| !columns.iter().any(|column| name(column) == **wanted))
+    {
         return Err(Error::invalid(
             format!("there is no column named {missing}"),
             format!("Add one, as in: select ... as {missing}."),

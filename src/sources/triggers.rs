@@ -44,7 +44,10 @@ pub fn define(name: &str, table: Oid, events: &[String], query: &str, definer: D
 
     let Trigger { query, definer } = &trigger;
     // First, so that the row's lock puts rival definitions in turn.
-    pg::execute(sql!("sources/triggers", "store"), &[&name, &events, query, &definer.role, &definer.search_path]);
+    pg::execute(
+        sql!("sources/triggers", "store"),
+        &[&name, &events, query, &definer.role, &definer.search_path],
+    );
     detach(name, definer.role()?, Some(table))?;
     let on = format!("{} on {table_name}", quote_identifier(format!("{PREFIX}{name}")));
     ddl(&format!(
@@ -68,11 +71,13 @@ pub fn fire(name: &str, change: &Change) -> Result<()> {
         static CACHE: Cache<String, Option<Rc<Trigger>>> = Cache::default();
     }
     let load = |row: &pg::Row| Rc::new(Trigger { query: row.get("query"), definer: Definer::from_row(row) });
-    let stored = CACHE.with(|cache| cache.get(name, || pg::read(sql!("sources/triggers", "load"), &[&name], load).pop()));
+    let stored = CACHE
+        .with(|cache| cache.get(name, || pg::read(sql!("sources/triggers", "load"), &[&name], load).pop()));
     // A dump of the schema alone has the table's trigger and no definition.
     let Some(trigger) = stored else { return Ok(()) };
     let publish = || {
-        let rows = trigger.select("select pg_catalog.to_jsonb(r.*)::text from ({rows}) r", change, pg::planned)?;
+        let rows =
+            trigger.select("select pg_catalog.to_jsonb(r.*)::text from ({rows}) r", change, pg::planned)?;
         row::publish(rows.iter().map(|json| SourceRow::parse(json)), &trigger.definer)
     };
     publish().map_err(|error| Error { message: format!("trigger \"{name}\": {error}"), ..error })

@@ -32,7 +32,8 @@ struct Launcher {
 pub fn main(_: usize) {
     process::connect(None, &[]);
     let restarted = shared::with(|shared| std::mem::replace(&mut shared.launcher, Latch::mine()).exists());
-    let mut launcher = Launcher { databases: HashMap::new(), handles: HashMap::new(), scanned_at: Instant::now() };
+    let mut launcher =
+        Launcher { databases: HashMap::new(), handles: HashMap::new(), scanned_at: Instant::now() };
     launcher.scan(true);
     for database in launcher.databases.values_mut() {
         (database.first_visit, database.inbox_changed) = (!restarted, restarted);
@@ -53,14 +54,21 @@ impl Launcher {
         self.databases.retain(|oid, _| found.contains_key(oid));
         for (oid, template) in found {
             let due = (templates_too || !template).then(Instant::now);
-            self.databases.entry(oid).or_insert(Database { due, inbox_changed: false, first_visit: false, failures: 0 });
+            self.databases.entry(oid).or_insert(Database {
+                due,
+                inbox_changed: false,
+                first_visit: false,
+                failures: 0,
+            });
         }
         self.scanned_at = Instant::now();
     }
 
     fn hear_callers(&mut self) {
         let callers = shared::with(|shared| std::mem::take(&mut shared.callers));
-        if self.scanned_at.elapsed() >= RESCAN || callers.items().iter().any(|(oid, _)| !self.databases.contains_key(oid)) {
+        if self.scanned_at.elapsed() >= RESCAN
+            || callers.items().iter().any(|(oid, _)| !self.databases.contains_key(oid))
+        {
             self.scan(false);
         }
         let everyone = self.databases.keys().filter(|_| callers.overflowed).map(|oid| (*oid, true));
@@ -90,9 +98,14 @@ impl Launcher {
                 Some((handle, _)) => matches!(handle.pid(), Err(BackgroundWorkerStatus::Stopped)),
                 None => !process::is_running(pid),
             };
-            let leave = |shared: &mut shared::Shared| (shared.seats[index].pid == pid).then(|| std::mem::take(&mut shared.seats[index]));
+            let leave = |shared: &mut shared::Shared| {
+                (shared.seats[index].pid == pid).then(|| std::mem::take(&mut shared.seats[index]))
+            };
             let Some(seat) = gone.then(|| shared::with(leave)).flatten() else { continue };
-            let brief = self.handles.remove(&index).is_some_and(|(_, started)| started.elapsed() < Duration::from_secs(1));
+            let brief = self
+                .handles
+                .remove(&index)
+                .is_some_and(|(_, started)| started.elapsed() < Duration::from_secs(1));
             let Some(database) = seat.database.and_then(|oid| self.databases.get_mut(&oid)) else { continue };
             database.failures = if seat.farewell.is_none() && brief { database.failures + 1 } else { 0 };
             // A worker that failed may have taken wake-ups with it.
@@ -110,11 +123,14 @@ impl Launcher {
     /// Returns how long to sleep.
     fn fill_seats(&mut self) -> Duration {
         let (most, now) = (pg::settings::MAX_WORKERS.get() as usize, Instant::now());
-        if taken_seats().len() < most && self.databases.values().any(|database| database.due.is_some_and(|due| due <= now)) {
+        if taken_seats().len() < most
+            && self.databases.values().any(|database| database.due.is_some_and(|due| due <= now))
+        {
             // A worker sent to a database that has been dropped would log an error.
             self.scan(false);
         }
-        let mut queue: Vec<_> = self.databases.iter().filter_map(|(oid, database)| Some((database.due?, oid.to_u32()))).collect();
+        let mut queue: Vec<_> =
+            self.databases.iter().filter_map(|(oid, database)| Some((database.due?, oid.to_u32()))).collect();
         queue.sort_unstable();
         let mut queue = queue.into_iter().peekable();
         let mut refused = false;
@@ -127,7 +143,9 @@ impl Launcher {
         let asked = shared::with(|shared| {
             shared.out_of_processes = refused && shared.seats.iter().all(|seat| seat.database.is_none());
             shared.seats.each_mut().map(|seat| {
-                let newly = seat.database.is_some() && !std::mem::replace(&mut seat.asked_to_leave, crowded) && crowded;
+                let newly = seat.database.is_some()
+                    && !std::mem::replace(&mut seat.asked_to_leave, crowded)
+                    && crowded;
                 if newly { seat.latch } else { Latch::default() }
             })
         });
@@ -155,7 +173,8 @@ impl Launcher {
             database.due = None;
             return true;
         };
-        let worker = super::describe("easy_ping worker", "easy_ping_worker").set_argument(Some(Datum::from(index)));
+        let worker =
+            super::describe("easy_ping worker", "easy_ping_worker").set_argument(Some(Datum::from(index)));
         let Ok(handle) = worker.set_notify_pid(std::process::id().cast_signed()).load_dynamic() else {
             let seat = shared::with(|shared| std::mem::take(&mut shared.seats[index]));
             database.inbox_changed = !seat.news.inboxes.is_empty();
@@ -169,6 +188,7 @@ impl Launcher {
 
 /// Each with its worker's pid.
 fn taken_seats() -> Vec<(usize, u32)> {
-    let pids: [_; SEATS] = shared::with(|shared| shared.seats.each_ref().map(|seat| seat.database.map(|_| seat.pid)));
+    let pids: [_; SEATS] =
+        shared::with(|shared| shared.seats.each_ref().map(|seat| seat.database.map(|_| seat.pid)));
     pids.into_iter().enumerate().filter_map(|(index, pid)| Some((index, pid?))).collect()
 }

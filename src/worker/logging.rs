@@ -23,7 +23,8 @@ pub struct Log(Receiver<String>);
 impl Log {
     pub fn start() -> Self {
         let (sender, receiver) = sync_channel(256);
-        let format = tracing_subscriber::fmt().without_time().with_target(false).with_max_level(tracing::Level::INFO);
+        let format =
+            tracing_subscriber::fmt().without_time().with_target(false).with_max_level(tracing::Level::INFO);
         format.with_writer(move || Lines(sender.clone())).try_init().ok();
         Self(receiver)
     }

@@ -16,7 +16,9 @@ entry_point!(easy_ping_launcher, launcher::main);
 entry_point!(easy_ping_worker, run::main);
 
 pub fn register() {
-    describe("easy_ping launcher", "easy_ping_launcher").set_restart_time(Some(Duration::from_secs(2))).load();
+    describe("easy_ping launcher", "easy_ping_launcher")
+        .set_restart_time(Some(Duration::from_secs(2)))
+        .load();
 }
 
 /// It starts only once recovery has finished, so a standby has none until it is promoted.

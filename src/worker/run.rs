@@ -99,7 +99,8 @@ impl Worker {
         let (news, now) = (News { look_around: true, prepared: true, ..News::default() }, Instant::now());
         Self {
             engine: Engine::new(sources::closed),
-            sender: Sender::new().unwrap_or_else(|error| pgrx::error!("easy_ping: can't open a socket pair: {error}")),
+            sender: Sender::new()
+                .unwrap_or_else(|error| pgrx::error!("easy_ping: can't open a socket pair: {error}")),
             wake_ups: WakeUps::new(),
             chores: Chores::new(),
             news,
@@ -133,9 +134,15 @@ impl Worker {
         let winding_down = asked_to_leave && self.started.elapsed() > TURN;
         let (handled, singles) = if winding_down { (0, 0) } else { self.step()? };
         self.notify()?;
-        let busy = handled > singles || self.sending && self.engine.has_singles() && !winding_down || !winding_down && self.chores()?;
+        let busy = handled > singles
+            || self.sending && self.engine.has_singles() && !winding_down
+            || !winding_down && self.chores()?;
         if asked_to_leave && self.sender.is_idle() && (winding_down || !busy && handled == 0) {
-            return Ok(Next::Leave(Farewell::ReturnIn(if winding_down { Duration::ZERO } else { self.absence() })));
+            return Ok(Next::Leave(Farewell::ReturnIn(if winding_down {
+                Duration::ZERO
+            } else {
+                self.absence()
+            })));
         }
         Ok(Next::Continue { busy, crowded: changed.max(singles) >= 3 && !busy })
     }
@@ -169,7 +176,8 @@ impl Worker {
                 worker.wake_ups.deferred.merge(&worker.news.inboxes);
             }
             let told = std::mem::take(&mut worker.news.look_around);
-            let committed = (prepared || worker.wake_ups.is_watching()) && worker.wake_ups.watch_prepared(&mut worker.news.inboxes);
+            let committed = (prepared || worker.wake_ups.is_watching())
+                && worker.wake_ups.watch_prepared(&mut worker.news.inboxes);
             if told || committed || worker.surveyed.elapsed() >= SURVEY {
                 worker.survey(told, pg::clock::now());
             }
@@ -194,7 +202,9 @@ impl Worker {
         }
         if self.after_restart == AfterRestart::Uncounted {
             self.after_restart = AfterRestart::Counted;
-            if pg::query_one::<i32>("update false_starts set count = count + 1 returning count", &[]) > Some(1) {
+            if pg::query_one::<i32>("update false_starts set count = count + 1 returning count", &[])
+                > Some(1)
+            {
                 self.engine.caution = CAUTION;
             }
         }
@@ -232,10 +242,13 @@ impl Worker {
         if !self.sending || !self.engine.may_have_work(self.now()) {
             return Ok((0, 0));
         }
-        let progress = self.transaction(|worker, now| Ok(worker.sending.then(|| worker.engine.step(&worker.sender, now))))?;
+        let progress = self
+            .transaction(|worker, now| Ok(worker.sending.then(|| worker.engine.step(&worker.sender, now))))?;
         let progress = progress.unwrap_or_default();
         for parcel in progress.parcels {
-            self.sender.send(parcel).map_err(|error| Error::new(Code::Concurrent, format!("can't start a thread: {error}"), ""))?;
+            self.sender.send(parcel).map_err(|error| {
+                Error::new(Code::Concurrent, format!("can't start a thread: {error}"), "")
+            })?;
         }
         Ok((progress.handled, progress.singles))
     }
@@ -254,7 +267,9 @@ impl Worker {
     /// True if any has more to do.
     fn chores(&mut self) -> Result<bool> {
         let mut more = false;
-        for pick in [|chores: &mut Chores| &mut chores.reminders, |chores: &mut Chores| &mut chores.retention] as [fn(&mut Chores) -> &mut _; 2] {
+        for pick in [|chores: &mut Chores| &mut chores.reminders, |chores: &mut Chores| &mut chores.retention]
+            as [fn(&mut Chores) -> &mut _; 2]
+        {
             let now = self.now();
             if self.sending && pick(&mut self.chores).is_due(now) {
                 if let Err(error) = self.transaction(|worker, now| pick(&mut worker.chores).run(now)) {
@@ -270,7 +285,8 @@ impl Worker {
     /// How long until anything is due by the clock.
     fn until_due(&self) -> Duration {
         let now = self.now();
-        let work = [self.engine.next_due(now), self.chores.reminders.due()].into_iter().filter(|_| self.sending);
+        let work =
+            [self.engine.next_due(now), self.chores.reminders.due()].into_iter().filter(|_| self.sending);
         let due = work.fold(self.wake_ups.next_alarm, Time::min);
         let opening = self.sender.next_opening().filter(|_| self.sending && self.engine.has_backlog());
         let by_rate = opening.map_or(Duration::MAX, |at| at.duration_since(Instant::now()));
@@ -289,7 +305,10 @@ impl Worker {
         let (pause, socket) = match () {
             () if busy || self.news.look_around => (Duration::ZERO, None),
             () if self.sender.is_streaming() || !self.replies.is_empty() => (GATHER_REPLIES, None),
-            () => (WATCH.saturating_sub(self.watched.elapsed()), Some(self.sender.socket()).filter(|_| !self.sender.is_idle())),
+            () => (
+                WATCH.saturating_sub(self.watched.elapsed()),
+                Some(self.sender.socket()).filter(|_| !self.sender.is_idle()),
+            ),
         };
         let due = self.until_due().max(Duration::from_millis(1));
         self.news.look_around |= process::sleep(pause.min(due), socket);

@@ -25,13 +25,20 @@ pub fn notify(hints: &Hints) {
 
 impl WakeUps {
     pub fn new() -> Self {
-        Self { heard_until: Time::MIN_UTC, next_alarm: Time::MIN_UTC, deferred: Hints::default(), prepared: Vec::new() }
+        Self {
+            heard_until: Time::MIN_UTC,
+            next_alarm: Time::MIN_UTC,
+            deferred: Hints::default(),
+            prepared: Vec::new(),
+        }
     }
 
     /// Adds those whose inbox has changed by the clock.
     pub fn hear_alarms(&mut self, hints: &mut Hints, may_write: bool, now: Time) {
         let from = if may_write { Time::MIN_UTC } else { self.heard_until };
-        for key in pg::query(sql!("worker/wake_ups", "due"), &[&from, &now, &(HINTS as i64 + 1)], |row| row.at::<Option<i64>>(0)) {
+        for key in pg::query(sql!("worker/wake_ups", "due"), &[&from, &now, &(HINTS as i64 + 1)], |row| {
+            row.at::<Option<i64>>(0)
+        }) {
             match key {
                 Some(key) => hints.add(key.cast_unsigned()),
                 None => hints.overflowed = true,
@@ -49,7 +56,9 @@ impl WakeUps {
         let prepared = pg::query(sql!("worker/wake_ups", "prepared"), &[], |row| row.at::<String>(0));
         // Nobody told us what those from before this worker's time hold.
         self.deferred.overflowed |= self.deferred.is_empty() && !prepared.is_empty();
-        let ended = prepared.is_empty() || self.prepared.is_empty() || self.prepared.iter().any(|xid| !prepared.contains(xid));
+        let ended = prepared.is_empty()
+            || self.prepared.is_empty()
+            || self.prepared.iter().any(|xid| !prepared.contains(xid));
         if ended {
             hints.merge(&self.deferred);
         }

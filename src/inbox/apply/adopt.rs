@@ -31,10 +31,13 @@ pub fn adopt(previous: Vec<Mutation>, current: Mutation, rights: &Rights) -> Res
             _ => {}
         }
     }
-    let (call, recipient, existing) = current.expect("a stable sort keeps the current identity ahead of its repeats");
+    let (call, recipient, existing) =
+        current.expect("a stable sort keeps the current identity ahead of its repeats");
     let heir: Option<Uuid> = match existing {
         Some(_) => None,
-        None => pg::query_one(sql!("inbox/apply", "newest"), &[&Vec::from_iter(old.iter().map(|old| old.2.id))]),
+        None => {
+            pg::query_one(sql!("inbox/apply", "newest"), &[&Vec::from_iter(old.iter().map(|old| old.2.id))])
+        }
     };
     for (old_call, old_recipient, found) in old {
         if heir == Some(found.id) {
@@ -49,7 +52,8 @@ pub fn adopt(previous: Vec<Mutation>, current: Mutation, rights: &Rights) -> Res
 
 /// Holds the identity until commit, whether or not an item has it.
 fn lock(call: &Call, recipient: &str) -> Result<Option<Found>> {
-    let target = Target { id: ids::new(call.now), recipient, listed: false, live: false, muted: None, text: None };
+    let target =
+        Target { id: ids::new(call.now), recipient, listed: false, live: false, muted: None, text: None };
     let (placeholders, collided) = store::insert(call, &Content::default(), vec![target]);
     store::remove_tombstones(&Vec::from_iter(placeholders.iter().map(|target| target.id)), 0);
     let found = store::find(call, &collided).pop().flatten();

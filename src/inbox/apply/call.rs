@@ -39,8 +39,9 @@ impl<'a> Call<'a> {
         rights.check_publish(&tenant, &origin_system, given.app.as_deref())?;
         let audience = given.audience.as_deref().map_or(Ok(Audience::User), str::parse)?;
         let origin_scope = given.origin_scope.as_deref().unwrap_or(&kind.name);
-        let identity = (given.key.as_deref())
-            .map(|key| Identity { tenant: &tenant, audience, origin_system: &origin_system, origin_scope, key }.hash());
+        let identity = (given.key.as_deref()).map(|key| {
+            Identity { tenant: &tenant, audience, origin_system: &origin_system, origin_scope, key }.hash()
+        });
         given.origin_scope.take_if(|scope| *scope == kind.name);
         given.channels = given.channels.map(kinds::channel_names).transpose()?;
         let mut call = Self {
@@ -79,7 +80,8 @@ impl<'a> Call<'a> {
         let address = address.as_ref().map(recipients::parse_addresses).transpose()?;
         let address = address.map(|address| serde_json::json!(address).to_string());
         given.address = address.as_deref().map(Jsonb::parse);
-        let files = given.attachments.as_ref().map(|files| files.value("attachments", 16 << 20)).transpose()?;
+        let files =
+            given.attachments.as_ref().map(|files| files.value("attachments", 16 << 20)).transpose()?;
         files.as_ref().map(easy_ping_providers::parse_attachments).transpose()?;
         let fields = [
             Some(self.kind.name.as_str()),
@@ -95,8 +97,12 @@ impl<'a> Call<'a> {
             given.origin_subject.as_deref(),
             address.as_deref(),
         ];
-        let (channels, files) = (given.channels.as_ref().map(|names| names.join(",")), files.map(|f| f.to_string()));
-        self.stamp.content = Some(content::hash(&self.json, &[&fields[..], &[channels.as_deref(), files.as_deref()]].concat()));
+        let (channels, files) =
+            (given.channels.as_ref().map(|names| names.join(",")), files.map(|f| f.to_string()));
+        self.stamp.content = Some(content::hash(
+            &self.json,
+            &[&fields[..], &[channels.as_deref(), files.as_deref()]].concat(),
+        ));
         Ok(())
     }
 
@@ -165,7 +171,10 @@ fn check_sizes(given: &Mutation) -> Result<()> {
     }
     for (name, text) in [("title", &given.title), ("body", &given.body), ("url", &given.url)] {
         if text.as_ref().is_some_and(|text| text.len() > limits::DATA_BYTES) {
-            return Err(Error::limit(format!("{name} is over the limit of 64 KiB"), "Pass less, and link to the rest."));
+            return Err(Error::limit(
+                format!("{name} is over the limit of 64 KiB"),
+                "Pass less, and link to the rest.",
+            ));
         }
     }
     if given.url.as_deref().is_some_and(|url| crate::render::checked_url(url).is_none()) {
@@ -180,7 +189,10 @@ fn check_sizes(given: &Mutation) -> Result<()> {
         ("archived_at", given.archived_at),
     ] {
         if time.is_some_and(|time| !(1..=9999).contains(&time.year())) {
-            return Err(Error::invalid(format!("{name} is not between the years 1 and 9999"), "Pass a real time, or null."));
+            return Err(Error::invalid(
+                format!("{name} is not between the years 1 and 9999"),
+                "Pass a real time, or null.",
+            ));
         }
     }
     Ok(())
@@ -189,12 +201,14 @@ fn check_sizes(given: &Mutation) -> Result<()> {
 fn revision(given: &Mutation) -> Result<i64> {
     match given.revision {
         None => Ok(0),
-        Some(revision) if revision < 1 => {
-            Err(Error::invalid(format!("revision {revision} is below 1"), "Count revisions from 1, or leave it out."))
-        }
-        Some(_) if given.key.is_none() => {
-            Err(Error::invalid("revision is given without a key", "Pass the key that names the item to revise."))
-        }
+        Some(revision) if revision < 1 => Err(Error::invalid(
+            format!("revision {revision} is below 1"),
+            "Count revisions from 1, or leave it out.",
+        )),
+        Some(_) if given.key.is_none() => Err(Error::invalid(
+            "revision is given without a key",
+            "Pass the key that names the item to revise.",
+        )),
         Some(revision) => Ok(revision),
     }
 }

@@ -33,20 +33,33 @@ impl Holders<'_> {
     /// Locks them, leaving out these boxes. Each comes with its actor.
     fn lock(&self, rights: &Rights, but_for: &[char]) -> Result<Vec<(Held, Option<String>)>> {
         let bound = rights.bound();
-        let origin_system = self.origin_system.or(bound.as_ref().and_then(|bound| bound.origin_system.as_deref()));
+        let origin_system =
+            self.origin_system.or(bound.as_ref().and_then(|bound| bound.origin_system.as_deref()));
         let app = bound.as_ref().and_then(|bound| bound.app.as_deref());
         rights.check_publish(self.tenant, origin_system.unwrap_or_default(), app)?;
         let statement = match (self.key, self.subject) {
             (Some(_), _) => sql!("inbox/apply", "holders_of_key"),
             (_, Some(_)) => sql!("inbox/apply", "holders_of_subject"),
-            _ => return Err(Error::invalid("key and subject are both null", "Pass one, to say which items to change.")),
+            _ => {
+                return Err(Error::invalid(
+                    "key and subject are both null",
+                    "Pass one, to say which items to change.",
+                ));
+            }
         };
         let (first, last) = key_range(self.tenant, self.key.unwrap_or_default());
         let Self { tenant, kind, key, subject, .. } = self;
-        Ok(pg::query(statement, &[tenant, kind, subject, &origin_system, &app, &but_for, key, &first, &last], |row| {
-            let (id, recipient) = (row.get("id"), row.get("recipient"));
-            (Held { id, recipient, message: row.get("message"), mirror: row.get("mirror") }, row.get("actor"))
-        }))
+        Ok(pg::query(
+            statement,
+            &[tenant, kind, subject, &origin_system, &app, &but_for, key, &first, &last],
+            |row| {
+                let (id, recipient) = (row.get("id"), row.get("recipient"));
+                (
+                    Held { id, recipient, message: row.get("message"), mirror: row.get("mirror") },
+                    row.get("actor"),
+                )
+            },
+        ))
     }
 }
 
@@ -66,7 +79,8 @@ pub(super) fn withdraw(tenant: &str, held: &[Held], revision: i64, now: Time) {
 }
 
 pub fn revise(holders: &Holders, data: &Jsonb, rights: &Rights) -> Result<i64> {
-    let (kind, json, now) = (kinds::get(limits::id("kind", holders.kind)?), check_data(data)?, pg::clock::now());
+    let (kind, json, now) =
+        (kinds::get(limits::id("kind", holders.kind)?), check_data(data)?, pg::clock::now());
     kind.check(&json)?;
     // A collapsing kind's wording names the actor.
     let mut by_actor = BTreeMap::<_, Vec<_>>::new();
@@ -79,11 +93,17 @@ pub fn revise(holders: &Holders, data: &Jsonb, rights: &Rights) -> Result<i64> {
         let message = (held.len() > 1).then(|| ids::new(now));
         message.inspect(|id| store_message(*id, *id, common, data));
         for held in held.chunks(CHUNK) {
-            let personal = if wording.common.is_none() { wording.personal(&recipients_of(held)) } else { Vec::new() };
-            let own = personal.iter().map(text_of).chain(message.is_none().then_some(common)).take(held.len());
-            let [titles, bodies, urls] = [0, 1, 2].map(|part| own.clone().map(|text| text[part]).collect::<Vec<_>>());
+            let personal =
+                if wording.common.is_none() { wording.personal(&recipients_of(held)) } else { Vec::new() };
+            let own =
+                personal.iter().map(text_of).chain(message.is_none().then_some(common)).take(held.len());
+            let [titles, bodies, urls] =
+                [0, 1, 2].map(|part| own.clone().map(|text| text[part]).collect::<Vec<_>>());
             let inline = message.is_none().then_some(data);
-            pg::execute(sql!("inbox/apply", "revise"), &[&ids_of(held), &titles, &bodies, &urls, &inline, &message, &now]);
+            pg::execute(
+                sql!("inbox/apply", "revise"),
+                &[&ids_of(held), &titles, &bodies, &urls, &inline, &message, &now],
+            );
             changed(holders.tenant, held, now);
         }
     }
@@ -98,7 +118,8 @@ fn changed(tenant: &str, held: &[Held], now: Time) {
         mirrors.entry(channel).or_default().push(id);
     }
     for (channel, items) in mirrors {
-        Order { tenant, channel, reason: None, priority: Priority::of(items.len(), false), now }.listing(&items);
+        Order { tenant, channel, reason: None, priority: Priority::of(items.len(), false), now }
+            .listing(&items);
     }
 }
 

@@ -41,7 +41,8 @@ pub fn many(mutation: Mutation, mut recipients: Vec<&str>, rights: &Rights) -> R
 
 /// The outcomes are those of applying the mutations in order.
 pub fn all(mutations: Vec<Mutation>, rights: &Rights) -> Result<Vec<Written>> {
-    let numbered = |index: usize| move |error: Error| Error { message: format!("mutation {index}: {error}"), ..error };
+    let numbered =
+        |index: usize| move |error: Error| Error { message: format!("mutation {index}: {error}"), ..error };
     let mut calls = Vec::with_capacity(mutations.len());
     for (index, mut mutation) in mutations.into_iter().enumerate() {
         let recipient = mutation.take_recipient().map_err(numbered(index))?;
@@ -65,11 +66,13 @@ pub fn parse(name: &str, json: &Jsonb) -> Result<Vec<Mutation>> {
     }
     .expect("jsonb is valid JSON");
     if elements.len() > limits::MUTATIONS {
-        let message = format!("{name} has {} entries, over the limit of {}", elements.len(), limits::MUTATIONS);
+        let message =
+            format!("{name} has {} entries, over the limit of {}", elements.len(), limits::MUTATIONS);
         return Err(Error::limit(message, "Split them over several calls."));
     }
     let parse = |(index, element): (usize, &serde_json::value::RawValue)| {
-        Mutation::parse(element.get()).map_err(|error| Error { message: format!("{name}[{index}]: {error}"), ..error })
+        Mutation::parse(element.get())
+            .map_err(|error| Error { message: format!("{name}[{index}]: {error}"), ..error })
     };
     elements.into_iter().enumerate().map(parse).collect()
 }

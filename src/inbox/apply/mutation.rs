@@ -95,7 +95,8 @@ fn integer<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<i64
 
 /// Postgres reads it, so that any spelling which works as an argument works here.
 fn time<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<Time>, D::Error> {
-    Ok(Option::<String>::deserialize(json)?.and_then(|typed| pg::read_one("select $1::timestamptz", &[&typed])))
+    Ok(Option::<String>::deserialize(json)?
+        .and_then(|typed| pg::read_one("select $1::timestamptz", &[&typed])))
 }
 
 impl<'de> Deserialize<'de> for Jsonb {

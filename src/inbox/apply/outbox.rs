@@ -50,7 +50,8 @@ impl<'a> Outbox<'a> {
 
     pub fn finish(&self) {
         for channel in self.call.outside_channels() {
-            let range = if self.is_room(channel) { self.sample.map(|item| (item, item)) } else { self.created };
+            let range =
+                if self.is_room(channel) { self.sample.map(|item| (item, item)) } else { self.created };
             if let Some((first, last)) = range {
                 self.order(channel, None).range(self.id, first, last);
             }

@@ -81,6 +81,12 @@ impl<'a> Wording<'a> {
     fn render(&self, recipient: &Person) -> Rendered {
         pgrx::check_for_interrupts!();
         let template = templates::find(self.kind, INBOX, self.tenant, recipient.locale.as_deref());
-        template.inbox(&Context { data: &self.data, recipient, unsubscribe_url: None, label: &self.kind.label, now: self.now })
+        template.inbox(&Context {
+            data: &self.data,
+            recipient,
+            unsubscribe_url: None,
+            label: &self.kind.label,
+            now: self.now,
+        })
     }
 }

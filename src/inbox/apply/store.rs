@@ -68,15 +68,23 @@ pub fn text_of(text: &Rendered) -> [Option<&str>; 3] {
 }
 
 pub fn store_message(id: Uuid, last_item: Uuid, [title, body, url]: [Option<&str>; 3], data: &Jsonb) {
-    pg::execute("insert into messages values ($1, $2, $3, $4, $5, $6)", &[&id, &last_item, &title, &body, &url, &data]);
+    pg::execute(
+        "insert into messages values ($1, $2, $3, $4, $5, $6)",
+        &[&id, &last_item, &title, &body, &url, &data],
+    );
 }
 
 /// Returns the targets that were inserted, and those whose identity is taken. With a revision, or for
 /// a withdrawal, the rows that they collided with are now locked.
-pub fn insert<'a>(call: &Call, content: &Content, targets: Vec<Target<'a>>) -> (Vec<Target<'a>>, Vec<Target<'a>>) {
+pub fn insert<'a>(
+    call: &Call,
+    content: &Content,
+    targets: Vec<Target<'a>>,
+) -> (Vec<Target<'a>>, Vec<Target<'a>>) {
     let locks = call.stamp.revision > 0 || call.withdraws() || call.given.revised == Some(true);
     let statement = if locks { sql!("inbox/apply", "insert_or_lock") } else { sql!("inbox/apply", "insert") };
-    let inserted = with_params(call, content, &targets, |params| pg::query(statement, params, |row| row.at::<Uuid>(0)));
+    let inserted =
+        with_params(call, content, &targets, |params| pg::query(statement, params, |row| row.at::<Uuid>(0)));
     if inserted.len() == targets.len() {
         return (targets, Vec::new());
     }
@@ -114,12 +122,19 @@ pub fn remove_tombstones(ids: &[Uuid], up_to_revision: i64) {
     }
 }
 
-fn with_params<T>(call: &Call, content: &Content, targets: &[Target], run: impl FnOnce(&[&dyn Param]) -> T) -> T {
+fn with_params<T>(
+    call: &Call,
+    content: &Content,
+    targets: &[Target],
+    run: impl FnOnce(&[&dyn Param]) -> T,
+) -> T {
     let given = &call.given;
     let inline = content.message.is_none();
     let text = |part: usize| -> Vec<Option<&str>> {
         let imported = [&given.title, &given.body, &given.url][part].as_deref();
-        let own = targets.iter().map(|target| target.text.as_deref().map_or(content.text[part], |text| text_of(text)[part]));
+        let own = targets
+            .iter()
+            .map(|target| target.text.as_deref().map_or(content.text[part], |text| text_of(text)[part]));
         let shared = !inline && targets.iter().all(|target| target.text.is_none());
         if shared { Vec::new() } else { own.map(|own| imported.or(own)).collect() }
     };

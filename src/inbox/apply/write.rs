@@ -26,7 +26,8 @@ pub fn write(call: &Call, recipients: &[&str], report: impl FnMut(Written)) -> R
     let id = if recipients.len() > 1 { ids::series(call.now) } else { ids::new(call.now) };
     let wording = (!call.withdraws() && (call.uses(INBOX) || call.uses(LIVE)))
         .then(|| Wording::new(&call.kind, &call.tenant, &call.json, call.given.actor.as_deref(), call.now));
-    let content = Content::new(call, id, shared, wording.as_ref().and_then(|wording| wording.common.as_ref()));
+    let content =
+        Content::new(call, id, shared, wording.as_ref().and_then(|wording| wording.common.as_ref()));
     let outbox = Outbox::new(call, id, recipients.len());
     let mut writer = Writer { call, content, outbox, report, content_used: false };
     for (n, chunk) in recipients.chunks(CHUNK).enumerate() {
@@ -54,7 +55,12 @@ struct Writer<'a, F> {
 }
 
 impl<F: FnMut(Written)> Writer<'_, F> {
-    fn targets<'r>(&mut self, recipients: &[&'r str], first_id: Uuid, wording: Option<&Wording>) -> Vec<Target<'r>> {
+    fn targets<'r>(
+        &mut self,
+        recipients: &[&'r str],
+        first_id: Uuid,
+        wording: Option<&Wording>,
+    ) -> Vec<Target<'r>> {
         let Call { given, tenant, kind, now, .. } = self.call;
         let switches = |channel| match self.call.uses(channel) && !self.call.withdraws() {
             true if self.call.is_silent() => Some(vec![None; recipients.len()]),
@@ -176,7 +182,8 @@ impl<F: FnMut(Written)> Writer<'_, F> {
     }
 
     fn withdraw(&mut self, withdrawn: Vec<(Target, Found)>) {
-        let held: Vec<_> = withdrawn.into_iter().map(|(target, found)| found.held_by(target.recipient)).collect();
+        let held: Vec<_> =
+            withdrawn.into_iter().map(|(target, found)| found.held_by(target.recipient)).collect();
         super::holders::withdraw(&self.call.tenant, &held, self.call.stamp.revision, self.call.now);
     }
 

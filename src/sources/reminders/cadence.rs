@@ -29,7 +29,9 @@ impl Cadence {
             let message = format!("offset_days must have from 1 to {MAX_OFFSETS} entries");
             return Err(Error::invalid(message, "Pass '{-3,0}' for three days before the date, and on it."));
         }
-        self.offsets.iter().try_for_each(|offset| within("offset_days", Some(*offset), -MAX_DAYS, MAX_DAYS))?;
+        self.offsets
+            .iter()
+            .try_for_each(|offset| within("offset_days", Some(*offset), -MAX_DAYS, MAX_DAYS))?;
         within("repeat_every_days", self.every, 1, MAX_DAYS)?;
         within("until_occurrences", self.until_occurrences, 1, i32::MAX)?;
         within("until_offset_days", self.until_offset, self.offsets[0], i32::MAX)?;
@@ -63,7 +65,11 @@ impl Cadence {
 pub fn within(name: &str, value: Option<i32>, least: i32, most: i32) -> Result<()> {
     match value.filter(|value| !(least..=most).contains(value)) {
         Some(value) => {
-            let range = if most == i32::MAX { format!("at least {least}") } else { format!("from {least} to {most}") };
+            let range = if most == i32::MAX {
+                format!("at least {least}")
+            } else {
+                format!("from {least} to {most}")
+            };
             Err(Error::invalid(format!("{name} can't be {value}"), format!("Pass a number {range}.")))
         }
         None => Ok(()),
@@ -79,10 +85,13 @@ mod tests {
     fn agrees_with_counting_day_by_day() {
         let mut random = StdRng::seed_from_u64(17);
         for _ in 0..3000 {
-            let offsets: Vec<i32> = (0..random.random_range(1..5)).map(|_| random.random_range(-10..10)).collect();
+            let offsets: Vec<i32> =
+                (0..random.random_range(1..5)).map(|_| random.random_range(-10..10)).collect();
             let mut maybe = |range| random.random_bool(0.5).then(|| random.random_range(range));
             let (every, until_occurrences, until_offset) = (maybe(1..9), maybe(1..9), maybe(0..40));
-            let Ok(cadence) = (Cadence { offsets, every, until_occurrences, until_offset }).checked() else { continue };
+            let Ok(cadence) = (Cadence { offsets, every, until_occurrences, until_offset }).checked() else {
+                continue;
+            };
             let last = *cadence.offsets.last().unwrap();
             let repeats = |day: i32| day > last && every.is_some_and(|every| (day - last) % every == 0);
             let (from, to) = (random.random_range(-15..20), random.random_range(0..60));

@@ -22,12 +22,19 @@ struct Item {
 pub fn closed(items: &[Uuid]) -> Result<HashSet<Uuid>> {
     let mut groups = HashMap::<(Uuid, NaiveDate), (Rc<Stored>, Vec<Item>)>::new();
     let read = |row: &pg::Row| {
-        let item =
-            Item { id: row.get("id"), tenant: row.get("tenant"), row_id: row.get("row_id"), recipient: row.get("recipient") };
-        let date = row.get::<Option<String>>("date").and_then(|date| NaiveDate::parse_from_str(&date, "%F").ok());
+        let item = Item {
+            id: row.get("id"),
+            tenant: row.get("tenant"),
+            row_id: row.get("row_id"),
+            recipient: row.get("recipient"),
+        };
+        let date =
+            row.get::<Option<String>>("date").and_then(|date| NaiveDate::parse_from_str(&date, "%F").ok());
         Some((row.get::<String>("name"), date?, item))
     };
-    for (name, date, item) in pg::query(sql!("sources/reminders", "items"), &[&items], read).into_iter().flatten() {
+    for (name, date, item) in
+        pg::query(sql!("sources/reminders", "items"), &[&items], read).into_iter().flatten()
+    {
         if let Some(stored) = rule::find(&name, &item.tenant) {
             groups.entry((stored.edition, date)).or_insert((stored, vec![])).1.push(item);
         }
@@ -42,6 +49,11 @@ fn gone(stored: Rc<Stored>, date: NaiveDate, items: &[Item]) -> Result<Vec<Uuid>
     let source = Source::open(stored)?;
     let keys: Vec<_> = items.iter().map(|item| (item.row_id.clone(), item.recipient.clone())).collect();
     let rows = source.rows(&source.widen(date..=date), &keys)?;
-    let open: HashSet<_> = rows.iter().filter(|row| row.date == date).map(|r| (&r.tenant, &r.id, &r.recipient)).collect();
-    Ok(items.iter().filter(|i| !open.contains(&(&i.tenant, &i.row_id, &i.recipient))).map(|item| item.id).collect())
+    let open: HashSet<_> =
+        rows.iter().filter(|row| row.date == date).map(|r| (&r.tenant, &r.id, &r.recipient)).collect();
+    Ok(items
+        .iter()
+        .filter(|i| !open.contains(&(&i.tenant, &i.row_id, &i.recipient)))
+        .map(|item| item.id)
+        .collect())
 }

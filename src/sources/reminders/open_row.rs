@@ -49,11 +49,18 @@ impl OpenRow {
     /// What to publish for an occurrence, when it is `today` for the recipient.
     pub fn item(&self, occurrence: Occurrence, today: NaiveDate, rule: &Rule) -> SourceRow {
         let mut item = self.row.clone();
-        for (name, usual) in [("kind", rule.kind.as_ref()), ("tenant", Some(&rule.tenant)), ("rule", Some(&rule.name))] {
+        for (name, usual) in
+            [("kind", rule.kind.as_ref()), ("tenant", Some(&rule.tenant)), ("rule", Some(&rule.name))]
+        {
             item.arguments.entry(name.into()).or_insert_with(|| row::raw(&usual));
         }
         let key = self.key(occurrence);
-        let own = [("key", &*key), ("origin_system", ORIGIN), ("origin_scope", &rule.name), ("origin_subject", &self.id)];
+        let own = [
+            ("key", &*key),
+            ("origin_system", ORIGIN),
+            ("origin_scope", &rule.name),
+            ("origin_subject", &self.id),
+        ];
         item.arguments.extend(own.map(|(name, value)| (name.into(), row::raw(&value))));
         let days_left = (self.date - today).num_days();
         let facts = json!({

@@ -59,9 +59,13 @@ impl Pass {
         let scan = match &mut self.scan {
             Some(scan) => scan,
             None => {
-                let first = self.started - FURTHEST_WEST - TimeDelta::days(self.stored.rule.grace_days.into());
+                let first =
+                    self.started - FURTHEST_WEST - TimeDelta::days(self.stored.rule.grace_days.into());
                 let last = self.started + FURTHEST_EAST + LONGEST_REST;
-                self.scan.insert(Scan::new(Source::open(self.stored.clone())?, first.date_naive()..=last.date_naive()))
+                self.scan.insert(Scan::new(
+                    Source::open(self.stored.clone())?,
+                    first.date_naive()..=last.date_naive(),
+                ))
             }
         };
         let rows = scan.step()?;
@@ -86,7 +90,8 @@ impl Pass {
     fn publish(&mut self, due: &[Due], now: Time) {
         let Some((first, _)) = due.first() else { return };
         let rule = &self.stored.rule;
-        let items = due.iter().map(|(row, occurrence)| Ok(row.item(*occurrence, local(now, row.zone).date(), rule)));
+        let items =
+            due.iter().map(|(row, occurrence)| Ok(row.item(*occurrence, local(now, row.zone).date(), rule)));
         let Err(error) = transaction::attempt(|| row::publish(items, &rule.definer)) else { return };
         if due.len() == 1 {
             self.fault.get_or_insert(Error { message: format!("row {:.60}: {error}", first.id), ..error });
@@ -102,7 +107,8 @@ fn not_yet_made<'a>(due: Vec<Due<'a>>, rule: &Rule) -> Vec<Due<'a>> {
         return due;
     }
     let identity = |(row, occurrence): &Due| {
-        let audience = row.argument("audience").and_then(|typed| typed.parse().ok()).unwrap_or(Audience::User);
+        let audience =
+            row.argument("audience").and_then(|typed| typed.parse().ok()).unwrap_or(Audience::User);
         let (tenant, key) = (&row.tenant, &row.key(*occurrence));
         Identity { tenant, audience, origin_system: ORIGIN, origin_scope: &rule.name, key }.hash()
     };

@@ -1,9 +1,9 @@
 //! What a settings page shows before a reminder runs: what a source offers, and who a day would reach.
 
 use super::open_row::VARIABLES;
+use super::rule;
 use super::scan::Scan;
 use super::source::{self, Source};
-use super::rule;
 use crate::model::{Code, Error, Result, Time};
 use crate::pg::{self, Jsonb, Role, sql};
 use crate::rules::wall_clock::local;
@@ -20,8 +20,14 @@ pub struct Field {
 /// The variables that a source gives its templates.
 pub fn catalog(source: &str) -> Vec<Field> {
     let data = source::columns(source).into_iter().filter(|column| row::argument(&column.name).is_none());
-    let own = VARIABLES.map(|(name, sql_type)| Field { name: format!("reminder.{name}"), sql_type: sql_type.into(), is_date: false });
-    data.map(|c| Field { name: c.name, sql_type: c.sql_type, is_date: c.zoned.is_some() }).chain(own).collect()
+    let own = VARIABLES.map(|(name, sql_type)| Field {
+        name: format!("reminder.{name}"),
+        sql_type: sql_type.into(),
+        is_date: false,
+    });
+    data.map(|c| Field { name: c.name, sql_type: c.sql_type, is_date: c.zoned.is_some() })
+        .chain(own)
+        .collect()
 }
 
 pub struct Planned {
@@ -37,7 +43,13 @@ pub struct Planned {
 }
 
 /// The first `limit` items that fall on `day`, by default today, going by the rows as they are now.
-pub fn preview(name: &str, tenant: &str, day: Option<NaiveDate>, limit: usize, caller: Role) -> Result<Vec<Planned>> {
+pub fn preview(
+    name: &str,
+    tenant: &str,
+    day: Option<NaiveDate>,
+    limit: usize,
+    caller: Role,
+) -> Result<Vec<Planned>> {
     let stored = rule::find(name, tenant).ok_or_else(|| {
         Error::new(Code::Unknown, format!("there is no reminder named \"{name}\""), "See notify.reminders.")
     })?;
@@ -45,7 +57,11 @@ pub fn preview(name: &str, tenant: &str, day: Option<NaiveDate>, limit: usize, c
     // It runs as the definer, so it must not become a way to read what the caller can't.
     if pg::query_one(sql!("sources/reminders", "readable"), &[&caller.0, &rule.source]) != Some(true) {
         let message = format!("role \"{}\" may not read {}", caller.name(), rule.source);
-        return Err(Error::new(Code::Denied, message, format!("Have its owner run GRANT SELECT ON {}.", rule.source)));
+        return Err(Error::new(
+            Code::Denied,
+            message,
+            format!("Have its owner run GRANT SELECT ON {}.", rule.source),
+        ));
     }
     let day = day.unwrap_or_else(|| local(pg::clock::now(), rule.zone.unwrap_or(Tz::UTC)).date());
     if !(1900..=9000).contains(&day.year()) {

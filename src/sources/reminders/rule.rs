@@ -39,7 +39,8 @@ pub struct Stored {
 pub fn define(mut rule: Rule) -> Result<()> {
     rule.cadence = rule.cadence.checked()?;
     cadence::within("grace_days", Some(rule.grace_days), 0, MAX_GRACE_DAYS)?;
-    let source = Source::open(Rc::new(Stored { rule, edition: ids::new(pg::clock::now()), overridden: vec![] }))?;
+    let source =
+        Source::open(Rc::new(Stored { rule, edition: ids::new(pg::clock::now()), overridden: vec![] }))?;
     source.check()?;
     let Stored { rule, edition, .. } = &*source.stored;
     pg::execute(
@@ -81,7 +82,8 @@ pub fn all() -> Rc<[Rc<Stored>]> {
 /// The tenant's own rule, or else the general one.
 pub fn find(name: &str, tenant: &str) -> Option<Rc<Stored>> {
     let all = all();
-    let position = |tenant| all.binary_search_by(|s| (&*s.rule.name, &*s.rule.tenant).cmp(&(name, tenant))).ok();
+    let position =
+        |tenant| all.binary_search_by(|s| (&*s.rule.name, &*s.rule.tenant).cmp(&(name, tenant))).ok();
     position(tenant).or_else(|| position("")).map(|i| all[i].clone())
 }
 

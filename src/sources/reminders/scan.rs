@@ -54,7 +54,9 @@ impl Scan {
 
     /// Leaps over dates that no offset reaches, and then over those that no row has.
     fn next_window(&mut self) -> Result<bool> {
-        let Some(reachable) = self.window_from(*self.window.end() + TimeDelta::days(1)) else { return Ok(false) };
+        let Some(reachable) = self.window_from(*self.window.end() + TimeDelta::days(1)) else {
+            return Ok(false);
+        };
         let last = *self.days.end() - TimeDelta::days(self.source.stored.rule.cadence.offsets[0].into());
         let first = self.source.first_date(&(*reachable.start()..=last))?;
         Ok(first.and_then(|first| self.window_from(first)).map(|window| self.window = window).is_some())

@@ -15,7 +15,8 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 /// Columns that would overwrite what a reminder sets.
-const RESERVED: [&str; 4] = ["reminder", "notify_origin_system", "notify_origin_scope", "notify_origin_subject"];
+const RESERVED: [&str; 4] =
+    ["reminder", "notify_origin_system", "notify_origin_scope", "notify_origin_subject"];
 
 pub type Dates = RangeInclusive<NaiveDate>;
 /// A row's id and recipient.
@@ -47,7 +48,8 @@ pub struct Source {
 impl Source {
     pub fn open(stored: Rc<Stored>) -> Result<Source> {
         let (rule, columns) = (&stored.rule, columns(&stored.rule.source));
-        let owner = pg::query_one("select relowner from pg_class where oid = to_regclass($1)", &[&rule.source]);
+        let owner =
+            pg::query_one("select relowner from pg_class where oid = to_regclass($1)", &[&rule.source]);
         let Some(owner) = owner.map(Role) else {
             let message = format!("its source {} does not exist", rule.source);
             return Err(Error::new(Code::Unknown, message, "Create it, or define the reminder on another."));
@@ -57,14 +59,24 @@ impl Source {
         if let Some(name) = names.iter().find(|name| RESERVED.contains(&name.as_str())) {
             return Err(Error::invalid(format!("a reminder sets \"{name}\" itself"), "Rename that column."));
         }
-        let dates = || columns.iter().filter(|column| column.zoned.is_some() && row::argument(&column.name).is_none());
+        let dates = || {
+            columns.iter().filter(|column| column.zoned.is_some() && row::argument(&column.name).is_none())
+        };
         let date = dates().find(|column| column.name == rule.date_column);
-        let date = date.or_else(|| dates().find(|column| column.name == rule.date_column.trim().to_lowercase()));
+        let date =
+            date.or_else(|| dates().find(|column| column.name == rule.date_column.trim().to_lowercase()));
         let date = date.ok_or_else(|| {
             let choices: Vec<_> = dates().map(|column| &*column.name).collect();
             Error::invalid(
-                format!("date_column \"{}\" is not a date or timestamp column of {}", rule.date_column, rule.source),
-                if choices.is_empty() { "Add one.".into() } else { format!("Use one of: {}.", choices.join(", ")) },
+                format!(
+                    "date_column \"{}\" is not a date or timestamp column of {}",
+                    rule.date_column, rule.source
+                ),
+                if choices.is_empty() {
+                    "Add one.".into()
+                } else {
+                    format!("Use one of: {}.", choices.join(", "))
+                },
             )
         })?;
         Ok(Source { date_column: date.name.clone(), zoned: date.zoned == Some(true), owner, stored, columns })
@@ -98,37 +110,53 @@ impl Source {
 
     pub fn rows(&self, dates: &Dates, keys: &[Key]) -> Result<Vec<OpenRow>> {
         let (ids, people): (Vec<&str>, Vec<&str>) = keys.iter().map(|(id, to)| (&**id, &**to)).unzip();
-        let found: Vec<String> = self.select(sql!("sources/reminders", "rows"), dates, &[&ids, &people], |r| r.at(0))?;
+        let found: Vec<String> =
+            self.select(sql!("sources/reminders", "rows"), dates, &[&ids, &people], |r| r.at(0))?;
         let mut by_tenant = BTreeMap::<String, Vec<SourceRow>>::new();
         for json in found {
             let row = SourceRow::parse(&json)?;
-            let tenant = row::text(&row.arguments, "tenant").unwrap_or_else(|| self.stored.rule.tenant.clone());
+            let tenant =
+                row::text(&row.arguments, "tenant").unwrap_or_else(|| self.stored.rule.tenant.clone());
             by_tenant.entry(tenant).or_default().push(row);
         }
         let mut open = Vec::new();
         for (tenant, rows) in by_tenant {
-            let people: Vec<_> = rows.iter().map(|r| row::text(&r.arguments, "recipient").unwrap_or_default()).collect();
+            let people: Vec<_> =
+                rows.iter().map(|r| row::text(&r.arguments, "recipient").unwrap_or_default()).collect();
             let profiles = recipients::load(&tenant, &people.iter().map(String::as_str).collect::<Vec<_>>())?;
-            open.extend(rows.into_iter().zip(people).zip(profiles).filter_map(|((row, recipient), profile)| {
-                let zone = profile.person.timezone.or(self.stored.rule.zone).unwrap_or(Tz::UTC);
-                let (id, date) = (row::text(&row.data, "id")?, self.civil_date(&row, zone)?);
-                Some(OpenRow { id, recipient, tenant: tenant.clone(), date, zone, row })
-            }));
+            open.extend(rows.into_iter().zip(people).zip(profiles).filter_map(
+                |((row, recipient), profile)| {
+                    let zone = profile.person.timezone.or(self.stored.rule.zone).unwrap_or(Tz::UTC);
+                    let (id, date) = (row::text(&row.data, "id")?, self.civil_date(&row, zone)?);
+                    Some(OpenRow { id, recipient, tenant: tenant.clone(), date, zone, row })
+                },
+            ));
         }
         Ok(open)
     }
 
     fn civil_date(&self, row: &SourceRow, zone: Tz) -> Option<NaiveDate> {
         let text = row::text(&row.data, &self.date_column)?;
-        if self.zoned { Some(wall_clock::local(text.parse().ok()?, zone).date()) } else { text.get(..10)?.parse().ok() }
+        if self.zoned {
+            Some(wall_clock::local(text.parse().ok()?, zone).date())
+        } else {
+            text.get(..10)?.parse().ok()
+        }
     }
 
-    fn select<T>(&self, sql: &str, dates: &Dates, more: &[&dyn Param], each: fn(&pg::Row) -> T) -> Result<Vec<T>> {
+    fn select<T>(
+        &self,
+        sql: &str,
+        dates: &Dates,
+        more: &[&dyn Param],
+        each: fn(&pg::Row) -> T,
+    ) -> Result<Vec<T>> {
         let Stored { rule, overridden, .. } = &*self.stored;
         let column = |name| self.columns.iter().find(|column| column.name == name);
         let date = quote_identifier(&self.date_column);
         let in_utc = if self.zoned { "at time zone 'UTC'" } else { "" };
-        let mut within = format!("s.{date} >= $1::timestamp {in_utc} and s.{date} < ($2 + 1)::timestamp {in_utc}");
+        let mut within =
+            format!("s.{date} >= $1::timestamp {in_utc} and s.{date} < ($2 + 1)::timestamp {in_utc}");
         if column("tenant").is_some() {
             within += " and (s.tenant::text = $3 or $3 = '' and coalesce(s.tenant::text, '') <> all ($4))";
         }
@@ -136,13 +164,16 @@ impl Source {
             within += " and s.withdrawn is not true";
         }
         let id_type = column("id").map_or("text", |id| &id.sql_type);
-        let sql = fill(sql, &[
-            ("source", &rule.source),
-            ("date", &date),
-            ("in_utc", in_utc),
-            ("within", &within),
-            ("id_type", id_type),
-        ]);
+        let sql = fill(
+            sql,
+            &[
+                ("source", &rule.source),
+                ("date", &date),
+                ("in_utc", in_utc),
+                ("within", &within),
+                ("id_type", id_type),
+            ],
+        );
         let params: [&dyn Param; 4] = [dates.start(), dates.end(), &rule.tenant, overridden];
         rule.definer.run_on(self.owner, || pg::unplanned(&sql, &[&params, more].concat(), each))
     }

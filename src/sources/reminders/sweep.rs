@@ -30,7 +30,8 @@ pub fn sweep(now: Time) -> Result<Option<Time>> {
     let rules = rule::all();
     let enabled: Vec<_> = rules.iter().filter(|stored| stored.rule.enabled).collect();
     let mut progress = PROGRESS.take();
-    let current = progress.current.take().filter(|pass| enabled.iter().any(|s| s.edition == pass.stored.edition));
+    let current =
+        progress.current.take().filter(|pass| enabled.iter().any(|s| s.edition == pass.stored.edition));
     let pass = current.or_else(|| {
         let first = enabled.iter().min_by_key(|stored| progress.next(stored, now))?;
         (progress.next(first, now) <= now).then(|| Pass::new((*first).clone(), now))
@@ -44,7 +45,8 @@ pub fn sweep(now: Time) -> Result<Option<Time>> {
         if more { progress.current = Some(pass) } else { progress.finish(&pass, enabled.len()) }
     }
     if progress.resting.len() > 2 * enabled.len() {
-        progress.resting = enabled.iter().filter_map(|stored| progress.resting.remove_entry(&stored.edition)).collect();
+        progress.resting =
+            enabled.iter().filter_map(|stored| progress.resting.remove_entry(&stored.edition)).collect();
     }
     let soonest = enabled.iter().map(|stored| progress.next(stored, now)).min();
     let next = if progress.current.is_some() { Some(now) } else { soonest };

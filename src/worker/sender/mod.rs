@@ -46,7 +46,13 @@ impl Sender {
         let (bell, ringer) = UnixStream::pair()?;
         bell.set_nonblocking(true)?;
         ringer.set_nonblocking(true)?;
-        Ok(Self { runtime: None, mailbox: Mailbox::new(ringer), bell, lanes: HashMap::new(), held: HashMap::new() })
+        Ok(Self {
+            runtime: None,
+            mailbox: Mailbox::new(ringer),
+            bell,
+            lanes: HashMap::new(),
+            held: HashMap::new(),
+        })
     }
 
     /// Readable when there are replies.
@@ -138,7 +144,9 @@ impl Outlet for Sender {
         let provider = &configured.provider;
         match self.lanes.get(&(configured.id, configured.edition)) {
             _ if provider.mode != Mode::Network => Room::default(),
-            Some(lane) if lane.bytes > LANE_BYTES => Room { brisk: lane.pace.is_streaming(), ..Room::default() },
+            Some(lane) if lane.bytes > LANE_BYTES => {
+                Room { brisk: lane.pace.is_streaming(), ..Room::default() }
+            }
             Some(lane) => lane.pace.room(provider, lane.queue.express_waiting()),
             None => Pace::new(provider.rate).room(provider, 0),
         }

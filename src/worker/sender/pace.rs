@@ -79,7 +79,8 @@ impl Pace {
         };
         let bulk = (provider.concurrency + queue).saturating_sub(self.outstanding);
         let express = bulk.max(queue.saturating_sub(express_waiting));
-        let warming_up = self.gap.is_none() && (self.outstanding == 0 && self.recent() == 0 || self.busy_since.elapsed() < WARM_UP);
+        let warming_up = self.gap.is_none()
+            && (self.outstanding == 0 && self.recent() == 0 || self.busy_since.elapsed() < WARM_UP);
         Room {
             express: express.min(turns) * provider.batch_size,
             bulk: bulk.min(turns) * provider.batch_size,

@@ -121,7 +121,8 @@ impl Queue {
     }
 
     async fn send(&self, request: &mut Request) -> Vec<Outcome> {
-        let sealed = request.envelopes.iter_mut().map(|envelope| std::mem::take(&mut envelope.sealed.message));
+        let sealed =
+            request.envelopes.iter_mut().map(|envelope| std::mem::take(&mut envelope.sealed.message));
         let messages: Vec<_> = sealed.collect();
         let attempt = async {
             match self.transport.get_or_try_init(|| async { self.provider.connect() }).await {
@@ -130,7 +131,8 @@ impl Queue {
             }
         };
         let outcomes = AssertUnwindSafe(attempt).catch_unwind().await;
-        let outcomes = outcomes.unwrap_or_else(|_| vec![Outcome::Retry("the sender panicked".into()); messages.len()]);
+        let outcomes =
+            outcomes.unwrap_or_else(|_| vec![Outcome::Retry("the sender panicked".into()); messages.len()]);
         for (envelope, message) in request.envelopes.iter_mut().zip(messages) {
             envelope.sealed.message = message;
         }

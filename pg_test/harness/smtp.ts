@@ -43,7 +43,8 @@ export async function startSmtp(options: SMTPServerOptions = {}): Promise<SmtpSe
     onRcptTo: ({ address }, _session, done) => answer(smtp.onRecipient(address), done),
     async onData(stream, session, done) {
       const recipients = session.envelope.rcptTo.map(({ address }) => address);
-      const raw = await buffer(stream);
+      const raw = await buffer(stream).catch(() => undefined);
+      if (!raw) return;
       const mail = Object.assign(await simpleParser(raw), { raw: raw.toString(), recipients });
       smtp.messages.push(mail);
       await answer(smtp.onMessage(mail), done);

@@ -17,7 +17,7 @@ export interface Feed<Kinds = AnyKinds> extends Store<Snapshot<FeedData<Kinds>>>
 }
 
 /** The gateway's limit. */
-const MAX_PAGE_SIZE = 100;
+const MAX_PAGE_SIZE = 1000;
 
 export class FeedResource<Kinds> extends Resource<FeedData<Kinds>> implements Feed<Kinds> {
   readonly filter: Filter<Kinds>;

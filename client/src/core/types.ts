@@ -21,11 +21,17 @@ export interface ItemFields {
   status: "notice" | "open" | "resolved" | "dismissed";
   action_requested: boolean;
   app: string | null;
+  visibility: "tenant" | "app" | "unclassified";
+  origin_system: string | null;
+  origin_scope: string;
+  origin_subject: string | null;
   created_at: string;
   updated_at: string;
+  expires_at: string | null;
   delivered_at: string | null;
   seen_at: string | null;
   read_at: string | null;
+  archived_at: string | null;
   resolved_at: string | null;
   /** Only on an entry that folds several items: how many, by whom, and which. */
   count?: number;

@@ -31,7 +31,8 @@ export class Resource<T> implements Store<Snapshot<T>> {
   readonly #session: Session;
   readonly #load: Read<T>;
   readonly #cell: Cell<Snapshot<T>>;
-  readonly #unsaved = new Set<Change<T>>();
+  /** In the order made. A saved one waits for those before it, as it may build on them. */
+  readonly #edits = new Set<{ change: Change<T>; saved: boolean }>();
   #confirmed: T;
   /** Changes confirmed during the read in flight, whose answer may be older than they are. */
   #overtaking: Change<T>[] | undefined;
@@ -89,18 +90,27 @@ export class Resource<T> implements Store<Snapshot<T>> {
 
   /** Shows `change` at once, and takes it back if `saving` fails. */
   async optimistically(change: Change<T>, saving: Promise<unknown>): Promise<void> {
-    const edit: Change<T> = (data) => change(data);
-    this.#unsaved.add(edit);
+    const edit = { change, saved: false };
+    this.#edits.add(edit);
     this.#show();
     try {
       await saving;
-      this.#overtaking?.push(edit);
-      this.#confirmed = edit(this.#confirmed);
+      edit.saved = true;
     } finally {
-      this.#unsaved.delete(edit);
+      if (!edit.saved) this.#edits.delete(edit);
+      this.#absorbSaved();
       this.#show();
       // Also after a failure: a request that timed out may still have been applied.
       this.refresh();
+    }
+  }
+
+  #absorbSaved(): void {
+    for (const edit of this.#edits) {
+      if (!edit.saved) return;
+      this.#edits.delete(edit);
+      this.#overtaking?.push(edit.change);
+      this.#confirmed = edit.change(this.#confirmed);
     }
   }
 
@@ -132,7 +142,8 @@ export class Resource<T> implements Store<Snapshot<T>> {
 
   #show(state?: Omit<Snapshot<T>, "data">): void {
     if (this.#session.ended.aborted) return;
-    this.#cell.set({ ...this.get(), ...state, data: applyAll(this.#confirmed, [...this.#unsaved]) });
+    const changes = [...this.#edits].map((edit) => edit.change);
+    this.#cell.set({ ...this.get(), ...state, data: applyAll(this.#confirmed, changes) });
   }
 }
 

@@ -29,7 +29,8 @@ export class Fcm extends HttpFake {
   protected async answer(request: SinkRequest): Promise<SinkReply> {
     if (request.path === "/token") return this.grant(new URLSearchParams(request.body));
     if (request.path !== "/v1/projects/acme/messages:send") return refuse(404, undefined, "No such project");
-    if (!this.authorized(request, `Bearer ${this.accessTokens.at(-1)}`)) return refuse(401, undefined, "Bad credentials");
+    if (!this.authorized(request, `Bearer ${this.accessTokens.at(-1)}`))
+      return refuse(401, undefined, "Bad credentials");
     if (this.mood === "throttling") return refuse(429, "QUOTA_EXCEEDED", "Quota exceeded", RETRY_AFTER);
 
     const message = jsonBody(request)?.message ?? {};

@@ -40,12 +40,14 @@ export class Resend extends HttpFake {
 
   protected answer(request: SinkRequest): SinkReply {
     if (!request.headers["user-agent"]) return { status: 403, body: "error code: 1010" };
-    if (!this.authorized(request, `Bearer ${this.apiKey}`)) return refuse(400, "validation_error", "API key is invalid");
+    if (!this.authorized(request, `Bearer ${this.apiKey}`))
+      return refuse(400, "validation_error", "API key is invalid");
     if (this.mood === "throttling") return refuse(429, "rate_limit_exceeded", "Too many requests", RETRY_AFTER);
     if (this.quotaSpent) return refuse(429, "daily_quota_exceeded", "You have reached your daily quota");
 
     const key = request.headers["idempotency-key"];
-    if (key !== undefined && (key.length < 1 || key.length > 256)) return refuse(400, "invalid_idempotency_key", "Bad key");
+    if (key !== undefined && (key.length < 1 || key.length > 256))
+      return refuse(400, "invalid_idempotency_key", "Bad key");
     const earlier = this.replies.get(key);
     if (earlier && earlier.body !== request.body) return refuse(409, "invalid_idempotent_request", "Another body");
     const reply = earlier?.reply ?? this.carryOut(request);
@@ -57,14 +59,16 @@ export class Resend extends HttpFake {
     const batch = request.path === "/emails/batch";
     if (!batch && request.path !== "/emails") return refuse(404, "not_found", "No such endpoint");
     const emails: any[] = batch ? jsonBody(request) : [jsonBody(request)];
-    if (!Array.isArray(emails) || emails.length < 1 || emails.length > 100) return refuse(422, "validation_error", "1 to 100");
+    if (!Array.isArray(emails) || emails.length < 1 || emails.length > 100)
+      return refuse(422, "validation_error", "1 to 100");
 
     const faults = emails.map((email) => this.fault(email, batch));
     const errors = faults.flatMap((message, index) => (message ? [{ index, message }] : []));
     const permissive = batch && request.headers["x-batch-validation"] === "permissive";
     if (errors[0] && !permissive) return refuse(422, "validation_error", errors[0].message);
     const valid = emails.filter((_, index) => !faults[index]).map((email) => ({ id: randomUUID(), ...email }));
-    if (valid.some(({ from }) => !/@acme\.test>?$/.test(from))) return refuse(403, "validation_error", "The domain is not verified");
+    if (valid.some(({ from }) => !/@acme\.test>?$/.test(from)))
+      return refuse(403, "validation_error", "The domain is not verified");
 
     this.accepted.push(...valid);
     const data = valid.map(({ id }) => ({ id }));

@@ -35,13 +35,15 @@ export class Twilio extends HttpFake {
   protected answer(request: SinkRequest): SinkReply {
     const login = `Basic ${btoa(`${this.accountSid}:${this.authToken}`)}`;
     if (!this.authorized(request, login)) return refuse(401, 20003, "Authenticate");
-    if (request.path !== `/2010-04-01/Accounts/${this.accountSid}/Messages.json`) return refuse(404, 20404, "Not found");
+    if (request.path !== `/2010-04-01/Accounts/${this.accountSid}/Messages.json`)
+      return refuse(404, 20404, "Not found");
     if (this.mood === "throttling") return refuse(429, 20429, "Too Many Requests", RETRY_AFTER);
 
     const isForm = request.headers["content-type"] === "application/x-www-form-urlencoded";
     const form = Object.fromEntries(new URLSearchParams(isForm ? request.body : ""));
     const { To = "", From, MessagingServiceSid, Body } = form;
-    if (!hasOnly(form, ["To", "From", "MessagingServiceSid", "Body", "StatusCallback"])) return refuse(400, 20001, "Unknown");
+    if (!hasOnly(form, ["To", "From", "MessagingServiceSid", "Body", "StatusCallback"]))
+      return refuse(400, 20001, "Unknown");
     if (!/^\+[1-9]\d{6,14}$/.test(To) || this.unknown.has(To)) return refuse(400, 21211, `Invalid 'To' number: ${To}`);
     if (From !== NUMBER && MessagingServiceSid !== this.serviceSid) return refuse(400, 21606, "Not your 'From' number");
     if (this.optedOut.has(To)) return refuse(400, 21610, "Attempt to send to unsubscribed recipient");

@@ -11,6 +11,8 @@ pub enum Outcome {
     Retry(String),
     /// The service asked us to slow down, perhaps saying for how long.
     Throttled(Option<Duration>, String),
+    /// As `Throttled`, but for this destination alone: the provider's other messages go on.
+    Deferred(Option<Duration>, String),
     /// The address or device will never take a message.
     BadAddress(String),
     /// This message will never be accepted; the address may be fine.

@@ -65,6 +65,7 @@ impl Transport {
             }
             Outcome::Retry(text)
             | Outcome::Throttled(_, text)
+            | Outcome::Deferred(_, text)
             | Outcome::BadAddress(text)
             | Outcome::Rejected(text)
             | Outcome::ProviderFault(text) => {

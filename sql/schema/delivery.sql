@@ -166,7 +166,10 @@ select id, item as notification_id, tenant, recipient, kind, subject, rule, chan
 from notify_private.log
 union all
 select id, item, tenant, recipient, kind, subject, rule, channel, device, provider, 'pending' collate "C", null,
-       attempts, case when lane is null then due_at else updated_at end, null, last_error, null, created_at, updated_at
+       attempts,
+       case when lane is null then due_at
+            else greatest(updated_at, (select l.held_until from notify_private.lanes l where l.provider = lane)) end,
+       null, last_error, null, created_at, updated_at
 from notify_private.waiting
 union all
 select d.id, d.item, d.tenant, d.recipient, i.kind, i.subject, i.rule, p.channel, null, p.provider, 'sending' collate "C",

@@ -140,6 +140,17 @@ impl<'a> Recorder<'a> {
                 }
             }
             Some(Outcome::Throttled(_, error)) => self.waiting.extend(back_in_line(Some(error), 1)),
+            Some(Outcome::Deferred(_, error)) if now >= envelope.give_up_at(now) => {
+                end(Some(Reason::Exhausted), None, Some(error))
+            }
+            Some(Outcome::Deferred(told, error)) => {
+                // No attempt is used up, so a short wait must not be able to keep the worker busy.
+                let retry_at = now + backoff::throttled(*told).max(backoff::retry(1, first.id));
+                self.waiting.extend(envelope.unpack(settled, None, retry_at, |delivery: &mut Delivery| {
+                    (delivery.attempts, delivery.retry_at) = (delivery.attempts - 1, Some(retry_at));
+                    delivery.last_error = Some(error.clone());
+                }));
+            }
             Some(Outcome::ProviderFault(error)) => self.waiting.extend(back_in_line(Some(error), 0)),
             Some(Outcome::Retry(error)) => {
                 let others_went =

@@ -108,8 +108,7 @@ impl Sender for Api {
             // `BadDeviceToken` is only rejected: every token gets it when `base_url` is the wrong environment.
             (410, _) => Outcome::BadAddress(reply.summary()),
             (_, "BadTopic" | "TopicDisallowed") => Outcome::ProviderFault(reply.summary()),
-            // Too many for this device alone.
-            (429, "TooManyRequests") => Outcome::Retry(reply.summary()),
+            (429, "TooManyRequests") => reply.deferred(),
             (403, "ExpiredProviderToken") => {
                 self.token.lock().await.take();
                 Outcome::ProviderFault(reply.summary())

@@ -165,7 +165,7 @@ fn failure(reply: &Reply) -> Outcome {
         // Another project's token, or a platform that this project isn't set up for: other devices are fine.
         (_, Some("SENDER_ID_MISMATCH" | "THIRD_PARTY_AUTH_ERROR")) => Outcome::Rejected(reply.summary()),
         (404, _) => Outcome::ProviderFault(reply.summary()),
-        (429, _) if about_device => Outcome::Retry(reply.summary()),
+        (429, _) if about_device => reply.deferred(),
         (429, _) => Outcome::Throttled(reply.retry_after.max(Some(MIN_QUOTA_WAIT)), reply.summary()),
         _ => reply.failure(),
     }

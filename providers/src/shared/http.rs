@@ -102,6 +102,10 @@ impl Reply {
         Outcome::Throttled(self.retry_after, self.summary())
     }
 
+    pub fn deferred(&self) -> Outcome {
+        Outcome::Deferred(self.retry_after, self.summary())
+    }
+
     /// What a failure means by its status alone.
     pub fn failure(&self) -> Outcome {
         match self.status {

@@ -3,6 +3,7 @@
 use crate::shared::mailbox::Headers;
 use crate::{Message, Outcome};
 use chrono::{DateTime, Utc};
+use email_encoding::headers::{rfc2047, writer::EmailWriter};
 use lettre::Address;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
 use lettre::message::{Attachment, Body, MultiPart, SinglePart};
@@ -26,7 +27,7 @@ pub fn compose(message: &Message, headers: Headers) -> Result<Mail, Outcome> {
         .date(message.created_at.clamp(DateTime::UNIX_EPOCH, LAST_DATE).into())
         .from(headers.from)
         .to(headers.to.into())
-        .subject(headers.subject);
+        .raw_header(subject(headers.subject)?);
     if let Some(reply_to) = headers.reply_to {
         builder = builder.reply_to(reply_to);
     }
@@ -54,6 +55,18 @@ pub fn compose(message: &Message, headers: Headers) -> Result<Mail, Outcome> {
         }
     };
     Ok(Mail { from, to, message_id, content: email.map_err(unwritable)?.formatted() })
+}
+
+/// lettre leaves ASCII as it is, so text that looks like an encoded word would be decoded by the reader.
+fn subject(text: String) -> Result<HeaderValue, Outcome> {
+    let name = HeaderName::new_from_ascii_str("Subject");
+    if !text.contains("=?") {
+        return Ok(HeaderValue::new(name, text));
+    }
+    let mut encoded = String::new();
+    rfc2047::encode(&text, &mut EmailWriter::new(&mut encoded, "Subject: ".len(), 0, false))
+        .map_err(unwritable)?;
+    Ok(HeaderValue::dangerous_new_pre_encoded(name, text, encoded))
 }
 
 /// Always base64, which alone keeps a file's line endings as they are.

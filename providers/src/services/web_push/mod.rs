@@ -134,6 +134,8 @@ impl Sender for Pusher {
         match reply.status {
             200..300 => Ok(None),
             404 | 410 => Err(Outcome::BadAddress(reply.summary())),
+            // Microsoft's service throttles with a 406.
+            406 | 429 => Err(reply.deferred()),
             400 | 413 => Err(Outcome::Rejected(reply.summary())),
             _ => Err(Outcome::Retry(reply.summary())),
         }

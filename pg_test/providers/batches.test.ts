@@ -1,0 +1,85 @@
+// Providers that take many messages in one request.
+
+import { expect, test } from "vitest";
+import { type Fake, Remote, Resend } from "../fakes/index.ts";
+import { startCluster, until } from "../harness/index.ts";
+import { startApp } from "./setup.ts";
+
+const cluster = await startCluster();
+
+async function start(fake: Fake, count: number) {
+  const app = await startApp(cluster, fake);
+  const recipients = Array.from({ length: count }, (_, n) => `p${n}`);
+  await app.db.query("select notify.set_recipient(p, email => p || '@example.com') from unnest($1::text[]) p", [
+    recipients,
+  ]);
+  const data = { title: "Hi", body: "Hi", url: "/" };
+  const all = (condition: string) =>
+    until(() => app.db.value(`select count(*) = $1 from notify.deliveries where ${condition}`, [count]));
+  return {
+    app,
+    all,
+    publish: (more = {}) => app.db.call("publish_many", { recipients, kind: "note", data, ...more }),
+    async settled() {
+      await all("status in ('sent', 'failed')");
+      return app.db.rows("table notify.deliveries");
+    },
+  };
+}
+
+test("Resend gets a fan-out a hundred at a time, and bad addresses fail alone", async () => {
+  const resend = await new Resend().start();
+  resend.unknown.add("p3@example.com").add("p120@example.com");
+  const { publish, settled } = await start(resend, 250);
+  await publish();
+  const deliveries = await settled();
+  expect(resend.requests.map(({ json }) => json.length).sort((a, b) => a - b)).toEqual([50, 100, 100]);
+  const ids = new Map(resend.accepted.map(({ id, to }) => [to[0], id]));
+  expect(ids.size).toBe(248);
+  for (const { recipient, status, provider_message_id } of deliveries) {
+    const id = ids.get(`${recipient}@example.com`);
+    expect([status, provider_message_id]).toEqual(id ? ["sent", id] : ["failed", null]);
+  }
+});
+
+test("a batch whose reply was lost is repeated under its key, so nobody gets two", async () => {
+  const resend = await new Resend().start();
+  resend.repliesToLose = 1;
+  const { app, all, publish, settled } = await start(resend, 20);
+  await publish();
+  await all("status = 'pending' and last_error is not null");
+  await app.later();
+  expect((await settled()).filter(({ status }) => status === "sent")).toHaveLength(20);
+  expect(resend.requests).toHaveLength(2);
+  expect(resend.accepted).toHaveLength(20);
+});
+
+test("emails with attachments go one at a time, as the batch endpoint takes none", async () => {
+  const resend = await new Resend().start();
+  const { publish } = await start(resend, 3);
+  await publish({ attachments: JSON.stringify([{ filename: "a.txt", content: "aGk=" }]) });
+  await resend.received(3);
+  expect(resend.requests.map(({ path }) => path)).toEqual(["/emails", "/emails", "/emails"]);
+});
+
+test("a spent quota holds the mail", async () => {
+  const resend = await new Resend().start();
+  resend.quotaSpent = true;
+  const { app, all, publish } = await start(resend, 3);
+  await publish();
+  await all("status = 'pending' and last_error ~ 'daily_quota_exceeded'");
+  resend.quotaSpent = false;
+  await app.later(24 * 60);
+  expect(await resend.received(3)).toHaveLength(3);
+});
+
+test("a mutation that the remote database refuses does not take its batch with it", async () => {
+  const remote = await new Remote().start();
+  remote.unknown.add("p4");
+  const { publish, settled } = await start(remote, 10);
+  await publish();
+  const failed = (await settled()).filter(({ status }) => status === "failed");
+  expect(failed).toMatchObject([{ recipient: "p4", reason: "rejected" }]);
+  expect(remote.requests[0].json).toHaveLength(10);
+  expect(remote.accepted).toEqual(remote.requests[0].json.filter(({ recipient }) => recipient !== "p4"));
+});

@@ -44,6 +44,7 @@ test.each([
   ["k2 was empty", ({ ledger }) => ledger.recordAttempt("ann", "k2", "Your digest", true)],
   ["a is logged as sent, and no provider took it", ({ ledger }) => ledger.attempts.pop()],
   ["a is not in the delivery log", ({ state }) => state.deliveries.shift()],
+  ["a should not be in the delivery log", ({ state }) => state.deliveries.push(state.deliveries[0])],
   ["a is pending without a good reason", ({ state }) => (state.deliveries[0].status = "pending")],
   ["c is cancelled without a good reason", ({ state }) => (state.deliveries[1].reason = "exhausted")],
 ])("the checker reports: %s", (message, spoil) => {

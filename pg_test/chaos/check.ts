@@ -85,7 +85,12 @@ function* checkAttempts(items: Items, attempts: Attempt[]) {
 }
 
 function* checkOutcomes(items: Items, { deliveries }: FinalState) {
-  const log = new Map(deliveries.map((delivery) => [nameOf(delivery), delivery]));
+  const log = new Map<string, FinalState["deliveries"][number]>();
+  for (const delivery of deliveries) {
+    const name = nameOf(delivery);
+    if (log.has(name) || !items.has(name)) yield `${name} should not be in the delivery log`;
+    log.set(name, delivery);
+  }
   for (const [name, { latest, taken, idempotencyKey, revisions }] of items) {
     const delivery = log.get(name);
     if (!delivery) {

@@ -35,6 +35,8 @@ export class Ledger {
   readonly attempts: Attempt[] = [];
   /** Errors that no fault explains. */
   readonly errors: string[] = [];
+  /** How many new notifications are known to have committed. */
+  published = 0;
 
   /** Returns the new transaction's number. */
   begin(): number {

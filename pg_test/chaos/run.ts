@@ -18,7 +18,12 @@ export interface Options {
 }
 
 const PUBLISHERS = 4;
-const OUTSIDE = "from notify.deliveries where channel <> 'inbox'";
+
+// The log has no key column, and a withdrawn item is in no view.
+const DELIVERIES = `select d.recipient, i.key, d.status, d.reason
+  from notify.deliveries d left join notify_private.items i on i.id = d.notification_id`;
+const UNFINISHED = `select (select count(*) from notify_private.outbox)
+  + (select count(*) from notify.deliveries where status in ('pending', 'sending'))`;
 
 /** Publishes through a series of faults, lets the worker finish, and checks the result against the ledger. */
 export async function runChaos(options: Options) {
@@ -41,7 +46,7 @@ export async function runChaos(options: Options) {
     "messages received": ledger.attempts.length,
     "of them repeats": ledger.attempts.length - new Set(ledger.attempts.map((each) => each.idempotencyKey)).size,
   };
-  const outcomes = await db.rows(`select channel, status, reason, count(*) ${OUTSIDE} group by 1, 2, 3 order by 1, 2, 3`);
+  const outcomes = await db.rows("select channel, status, reason, count(*) from notify.deliveries group by 1, 2, 3");
   return { violations: check(ledger, state), figures, outcomes, log: db.cluster.log() };
 }
 
@@ -49,7 +54,7 @@ async function finalState(db: Database): Promise<FinalState> {
   return {
     committed: new Set(await db.column("select transaction from commits")),
     inbox: (await db.rows("select recipient, key, title from notify.inbox")) as FinalState["inbox"],
-    deliveries: (await db.rows(`select recipient, subject as key, status, reason ${OUTSIDE}`)) as FinalState["deliveries"],
+    deliveries: (await db.rows(DELIVERIES)) as FinalState["deliveries"],
   };
 }
 
@@ -86,12 +91,12 @@ class Run implements Scene {
     let quota = share;
     let stopping = false;
     const published = (count: number) =>
-      until(() => ledger.writes.length >= count, { timeout: 600_000, what: `${count} notifications` });
+      until(() => ledger.published >= count, { timeout: 600_000, what: `${count} notifications` });
 
     const publish = async (publisher: Publisher) => {
       while (!stopping) {
         // Past its quota a session slows down, but never leaves the worker idle.
-        const hurry = ledger.writes.length < quota;
+        const hurry = ledger.published < quota;
         await publisher.transact(this.db.url, { fanOut: hurry });
         if (!hurry) await sleep(100);
       }
@@ -104,9 +109,11 @@ class Run implements Scene {
         quota = (index + 1) * share;
         await published(quota - random.int(0, Math.floor(share)));
         await sleep(random.int(0, 200));
-        options.progress?.(`fault ${index + 1} of ${faults.length}, at ${ledger.writes.length} notifications: ${name}`);
+        options.progress?.(`fault ${index + 1} of ${faults.length}, at ${ledger.published} notifications: ${name}`);
         await FAULTS[name](this);
         await this.advanceClock(random.int(0, 10));
+        // Otherwise most messages would be sent after the last fault, in peace.
+        await this.drain(2 * share + 300);
         if (random.chance(0.5)) this.providers.behaviours = ["healthy"];
       }
       await published(options.notifications);
@@ -122,15 +129,13 @@ class Run implements Scene {
     this.transactions.push(held.then(() => publisher.close()));
   }
 
-  /** Waits until every item's delivery has ended, moving the clock on to retries and digests whenever nothing moves. */
-  async drain(): Promise<void> {
-    this.providers.behaviours = ["healthy"];
-    const unfinished = `select (select count(*) ${OUTSIDE} and status in ('pending', 'sending')) + (
-      select count(*) from (select id from notify.inbox except select notification_id ${OUTSIDE}) unlogged)`;
+  /** Waits until the backlog is down to `limit`, moving the clock on to retries and digests whenever it doesn't fall. */
+  async drain(limit = 0): Promise<void> {
     // What is still stuck after this many idle rounds is left for the checker to name.
     for (let idleRounds = 0, before = Infinity; idleRounds < 40; ) {
-      const left = await this.db.value(unfinished);
-      if (left === 0) return;
+      const left = await this.db.value(UNFINISHED);
+      if (left <= limit) return;
+      this.providers.behaviours = ["healthy"];
       this.options.progress?.(`${left} deliveries left`);
       idleRounds = left < before ? 0 : idleRounds + 1;
       if (idleRounds > 0) await this.advanceClock(20);
@@ -145,8 +150,8 @@ class Run implements Scene {
     const transaction = this.ledger.begin();
     this.ledger.writes.push({ transaction, recipient: "u1", key: "lost", revision: 1, withdrawn: false });
     await this.db.query(`insert into commits values (${transaction});
-      select notify.publish('u1', 'event', '{"key": "lost", "revision": 1}', key => 'lost', subject => 'lost')`);
-    await until(() => this.db.value(`select count(*) ${OUTSIDE} and subject = 'lost' and status = 'sent'`));
+      select notify.publish('u1', 'event', '{"key": "lost", "revision": 1}', key => 'lost')`);
+    await until(async () => (await this.db.value(UNFINISHED)) === 0);
   }
 
   private async advanceClock(minutes: number): Promise<void> {

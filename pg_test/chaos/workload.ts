@@ -35,7 +35,7 @@ function toSql({ kind, recipients, key, revision, withdrawn }: Call): string {
   const identity = `key => '${key}', revision => ${revision}`;
   if (withdrawn) return `select notify.withdraw('${recipients[0]}', '${kind}', ${identity});`;
   const to = recipients.length > 1 ? `publish_many('{${recipients}}'` : `publish('${recipients[0]}'`;
-  return `select notify.${to}, '${kind}', '${JSON.stringify({ key, revision })}', ${identity}, subject => '${key}');`;
+  return `select notify.${to}, '${kind}', '${JSON.stringify({ key, revision })}', ${identity});`;
 }
 
 export class Publisher {
@@ -69,6 +69,7 @@ export class Publisher {
       await this.session.query(`begin; insert into commits values (${transaction}); ${calls.map(toSql).join("")}
         ${undone} select pg_sleep(${seconds}); ${commit ? "commit" : "rollback"}`);
       ledger.endings[transaction] = commit ? "committed" : "rolled back";
+      if (commit) ledger.published += calls.flatMap((call) => (call.revision === 1 ? call.recipients : [])).length;
     } catch (error) {
       if (error instanceof pg.DatabaseError && !EXPECTED_SQLSTATE.test(error.code ?? "")) {
         ledger.errors.push(`transaction ${transaction} failed with ${error.code}: ${error.message}`);

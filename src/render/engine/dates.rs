@@ -9,6 +9,7 @@ use std::fmt::Write;
 
 const FILTERS: [(&str, &str); 3] =
     [("date", "%-d %b %Y"), ("time", "%H:%M"), ("datetime", "%-d %b %Y, %H:%M")];
+const WITH_TIME: [&str; 2] = ["%FT%T%.f", "%FT%R"];
 
 pub fn is_filter(name: &str) -> bool {
     FILTERS.iter().any(|(known, _)| *known == name)
@@ -38,14 +39,23 @@ fn show(state: &State, value: &Value, format: &str) -> Result<Value, Error> {
 }
 
 fn instant(value: &Value) -> Option<DateTime<FixedOffset>> {
-    match value.as_str() {
-        Some(text) => text.parse().or_else(|_| DateTime::parse_from_str(text, "%F %T%.f%#z")).ok(),
-        None => Some(DateTime::from_timestamp(f64::try_from(value.clone()).ok()? as i64, 0)?.into()),
-    }
+    let Some(text) = value.as_str() else {
+        let unix = f64::try_from(value.clone()).ok()?;
+        // As seconds it would be past the year 5000, so it is JavaScript's milliseconds.
+        let seconds = if unix.abs() < 1e11 { unix } else { unix / 1000.0 };
+        return Some(DateTime::from_timestamp(seconds as i64, 0)?.into());
+    };
+    let text = iso(text);
+    WITH_TIME.iter().find_map(|format| DateTime::parse_from_str(&text, &format!("{format}%#z")).ok())
 }
 
 /// A date, or a time with no zone, is the same for everyone.
 fn wall_time(value: &Value) -> Option<NaiveDateTime> {
-    let text = value.as_str()?.trim().replacen(' ', "T", 1);
-    text.parse().or_else(|_| text.parse::<NaiveDate>().map(NaiveDateTime::from)).ok()
+    let text = iso(value.as_str()?);
+    let time = WITH_TIME.iter().find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok());
+    time.or_else(|| text.parse::<NaiveDate>().ok().map(NaiveDateTime::from))
+}
+
+fn iso(typed: &str) -> String {
+    typed.trim().replacen(' ', "T", 1)
 }

@@ -3,12 +3,21 @@
 use super::print::text;
 use super::refusal;
 use crate::render::link;
-use minijinja::value::{Rest, ValueOrKwargs};
+use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value, filters};
 
 pub fn install(env: &mut Environment) {
     env.add_filter("plural", plural);
     env.add_filter("truncate", truncate);
+    let join = Value::from_function(filters::join);
+    env.add_filter("join", move |state: &mut State, args: Rest<ValueOrKwargs>| {
+        let mut args = args.into_values();
+        if let Some(list) = args.first_mut().filter(|list| list.kind() == ValueKind::Seq) {
+            *list =
+                list.try_iter()?.filter(|item| !item.is_none()).map(|item| printable(state, item)).collect();
+        }
+        join.call(state, &args)
+    });
     env.add_filter("nl2br", nl2br);
     env.add_filter("default", default);
     env.add_filter("d", default);
@@ -19,6 +28,7 @@ pub fn install(env: &mut Environment) {
         ("title", Value::from_function(filters::title)),
         ("capitalize", Value::from_function(filters::capitalize)),
         ("replace", Value::from_function(filters::replace)),
+        ("length", Value::from_function(filters::length)),
         ("string", Value::from_function(filters::string)),
         ("safe", Value::from_function(filters::safe)),
         ("escape", Value::from_function(filters::escape)),
@@ -28,15 +38,21 @@ pub fn install(env: &mut Environment) {
     ] {
         env.add_filter(name, move |state: &mut State, args: Rest<ValueOrKwargs>| {
             let mut args = args.into_values();
-            if let Some(scalar) = args.first_mut().filter(|v| v.as_str().is_none() && v.as_object().is_none())
-            {
-                if scalar.is_undefined() {
-                    return Ok(scalar.clone());
-                }
-                *scalar = text(state, scalar).into_owned().into();
+            match args.first_mut() {
+                Some(missing) if missing.is_undefined() => return Ok(missing.clone()),
+                Some(value) => *value = printable(state, value.clone()),
+                None => {}
             }
             filter.call(state, &args)
         });
+    }
+}
+
+/// A null, number or boolean as the text that it prints as.
+fn printable(state: &State, value: Value) -> Value {
+    match value.kind() {
+        ValueKind::None | ValueKind::Number | ValueKind::Bool => text(state, &value).into(),
+        _ => value,
     }
 }
 
@@ -46,6 +62,7 @@ fn plural(count: &Value, one: &str, many: Option<&str>) -> Result<Value, Error> 
         return Ok(count.clone());
     }
     let number = match count.as_str() {
+        _ if count.is_none() => Some(0.0),
         Some(digits) => digits.trim().parse().ok(),
         None => f64::try_from(count.clone()).ok().or(count.len().map(|len| len as f64)),
     };

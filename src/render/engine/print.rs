@@ -6,6 +6,7 @@ use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Error, Output, State, Value};
 use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Escape {
@@ -59,15 +60,18 @@ pub fn text<'v>(state: &State, value: &'v Value) -> Cow<'v, str> {
         ValueKind::None | ValueKind::Undefined => "".into(),
         ValueKind::Bool => if value.is_true() { "true" } else { "false" }.into(),
         ValueKind::Number if !value.is_integer() => {
-            spelling(state, value).unwrap_or_else(|| value.to_string()).into()
+            decimal(state, f64::try_from(value.clone()).unwrap_or(f64::NAN)).into()
         }
         _ => value.to_string().into(),
     }
 }
 
-fn spelling(state: &State, float: &Value) -> Option<String> {
-    let bits = f64::try_from(float.clone()).ok()?.to_bits();
-    Some(Scope::of(state)?.data.fields().spellings.get(&bits)?.to_string())
+fn decimal(state: &State, float: f64) -> String {
+    let spelling = |scope: Arc<Scope>| Some(scope.data.fields().spellings.get(&float.to_bits())?.to_string());
+    // Fifteen digits are all that a float is sure of: 19.9 * 3 is not 59.699999999999996 to a reader.
+    Scope::of(state)
+        .and_then(spelling)
+        .unwrap_or_else(|| format!("{float:.14e}").parse().unwrap_or(float).to_string())
 }
 
 /// The `~` operator. The engine's own would print null as `None`.

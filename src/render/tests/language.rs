@@ -12,6 +12,10 @@ fn prints_what_an_author_expects() {
             "{{ price }} {{ price > 10 }} {{ '$' ~ price }} {{ id }}",
             "19.90 true $19.90 123456789012345678901234567890",
         ),
+        ("{{ price * 3 }} {{ 6 / 2 }} {{ [price, nothing, 'a'] | join('/') }}", "59.7 3 19.90/a"),
+        ("{{ nothing | length }} {{ nothing | plural('tag') }} {{ tags | length }}", "0 tags 2"),
+        ("{{ '2027-06-10 09:30' | time }} {{ '2027-06-10T09:30Z' | time }}", "09:30 11:30"),
+        ("{{ 1800000000 | date }}, {{ 1800000000000 | date }}", "15 Jan 2027, 15 Jan 2027"),
         ("{{ long }} {{ near }}", "0.12345678901234567890123 0.12345678901234567890124"),
         ("{{ lines | sum(attribute='cost') }} {{ '%.2f' | format(price * n) }}", "3.5 59.70"),
         ("[{{ nothing }}{{ nothing | upper }}{{ '' ~ nothing }}{{ nothing | date }}{{ nothing | e }}]", "[]"),
@@ -52,6 +56,8 @@ fn a_missing_variable_fails_a_message_by_name_and_is_blank_in_the_inbox() {
         ("{{ user.nmae | truncate(5) }}", "user.nmae"),
         ("{{ 'by ' ~ autor }}", "autor"),
         ("{{ due | date }}", "due"),
+        ("{{ things | length }}", "things"),
+        ("{{ things | join(', ') }}", "things"),
         ("{% for x in things %}{% endfor %}", "things"),
     ] {
         let template = format!("Hi\n{template}");

@@ -4,17 +4,19 @@ import { Caller, setUp } from "./gateway.ts";
 
 const cluster = await startCluster();
 const { db, gateway } = await setUp(cluster);
-const key = await db.call("create_remote_key", { name: "billing", tenant: "acme", origin_system: "billing" });
+const binding = { tenant: "acme", origin_system: "billing" };
+const key = await db.call("create_remote_key", { name: "billing", ...binding });
 const apply = (mutations: unknown, token = key) => new Caller(gateway.url, token).post("/v1/mutations", mutations);
-const note = (recipient: string, key: string, more = {}) => ({ recipient, kind: "note", key, data: { title: key }, ...more });
+const note = (recipient: string, key: string, more = {}) =>
+  ({ recipient, kind: "note", key, data: { title: key }, ...binding, ...more });
 const inbox = (recipient: string) =>
   db.rows("select id, title, tenant, origin_system from notify.inbox where recipient = $1 order by title", [recipient]);
 
 test("mutations apply in order, within the key's binding", async () => {
-  const { body } = await apply([note("ann", "a"), note("ann", "a"), note("ann", "b", { revision: 2, withdrawn: true })]);
+  const { body } = await apply([note("ann", "a"), note("ann", "a"), note("ann", "b", { revision: 2, withdrawn: true, data: undefined })]);
   expect(body.map((row: any) => row.outcome)).toEqual(["created", "duplicate", "withdrawn"]);
-  expect(body[1].index).toBe(body[0].index + 1);
-  expect(await inbox("ann")).toEqual([{ id: body[0].id, title: "a", tenant: "acme", origin_system: "billing" }]);
+  expect(body.map((row: any) => row.index)).toEqual([0, 1, 2]);
+  expect(await inbox("ann")).toEqual([{ id: body[0].id, title: "a", ...binding }]);
   expect((await apply([])).body).toEqual([]);
 });
 
@@ -25,8 +27,8 @@ test("a refused request applies nothing", async () => {
     [[fine, note("bea", "x", { tenant: "globex" })], 403],
     [[fine, note("bea", "x", { origin_system: "payroll" })], 403],
     [[fine, note("other", "known", { revision: 1, data: { title: "changed" } })], 409],
-    [[fine, { kind: "note" }], 400],
-    [fine, 400],
+    [[fine, { ...fine, recipient: null }], 400],
+    [[fine, "text"], 400],
     [Array(1001).fill(fine), 422],
     [JSON.stringify([fine]).padEnd(16 * 1024 * 1024 + 1), 413],
   ];
@@ -49,7 +51,7 @@ test("one database publishes into another's inbox, even while that one is down",
   await source.call("set_provider", { name: "hub", type: "remote", config: { url: gateway.url, key } });
   await source.query("select notify.define_kind('note', channels => '{remote}')");
   const publish = (key: string, revision: number, title: string) =>
-    source.call("publish", { recipient: "dan", kind: "note", tenant: "acme", key, revision, data: { title } });
+    source.call("publish", { recipient: "dan", kind: "note", ...binding, key, revision, data: { title } });
   const titles = async () => (await inbox("dan")).map((row) => row.title);
 
   await publish("a", 1, "a");
@@ -58,7 +60,7 @@ test("one database publishes into another's inbox, even while that one is down",
 
   await cluster.stop("immediate");
   await publish("a", 2, "a, revised");
-  await source.call("withdraw", { recipient: "dan", kind: "note", tenant: "acme", key: "b", revision: 2 });
+  await source.call("withdraw", { recipient: "dan", kind: "note", ...binding, key: "b", revision: 2 });
   await publish("c", 1, "c");
   await until(() => gateway.metric('request_seconds_count{route="/v1/mutations",status="503"}'));
   await cluster.start();

@@ -48,6 +48,14 @@ pub struct Notification {
     seen_at: Option<DateTime<Utc>>,
     read_at: Option<DateTime<Utc>>,
     resolved_at: Option<DateTime<Utc>>,
+    archived_at: Option<DateTime<Utc>>,
+    expires_at: Option<DateTime<Utc>>,
+    /// On an entry that stands for several of a collapsing kind: how many.
+    count: Option<i64>,
+    /// Their actors.
+    actors: Option<Vec<String>>,
+    /// Their ids, to mark them by.
+    ids: Option<Vec<Uuid>>,
 }
 
 #[derive(ToSchema)]
@@ -66,7 +74,7 @@ pub struct Preference {
 
 #[derive(ToSchema)]
 pub struct Applied {
-    /// The mutation's place in the request.
+    /// The mutation's place in the request, from 0.
     index: i32,
     id: Option<Uuid>,
     /// `created`, `updated`, `withdrawn`, `duplicate`, `stale` or `forgotten`.

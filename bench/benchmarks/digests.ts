@@ -42,7 +42,7 @@ export const digests: Benchmark = async function* (bench) {
   const latencies = await sink.latencies(await onBeat(10, sending, probe));
   const { seconds, growth } = await sending;
   await until(
-    async () => (await count("notify.deliveries where status = 'sent'")) === people * ITEMS + latencies.length,
+    async () => (await count("notify.deliveries where status = 'sent'")) === people * ITEMS + latencies.length + 1,
   );
   assert.equal((await sink.tally()).messages, people);
 

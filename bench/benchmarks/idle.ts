@@ -11,7 +11,8 @@ import { sleep } from "../tools/time.ts";
 import { cpuSeconds } from "../tools/usage.ts";
 
 // Postgres notes its running transactions for standbys once more after any activity.
-const WAL = `select coalesce(sum(record_length), 0) from pg_get_wal_records_info($1, $2) where resource_manager <> 'Standby'`;
+const WAL = `select coalesce(sum(record_length), 0) from pg_get_wal_records_info($1, pg_current_wal_flush_lsn())
+             where resource_manager <> 'Standby'`;
 
 export const idle: Benchmark = async function* (bench) {
   const { admin, dataDirectory } = bench.cluster;
@@ -25,15 +26,18 @@ export const idle: Benchmark = async function* (bench) {
 
   // The postmaster inherits the time of any worker that exits.
   const postmaster = parseInt(readFileSync(join(dataDirectory, "postmaster.pid"), "utf8"));
-  const usage = async () => {
+  const cpu = async () => {
     const pids = await admin.column("select pid from pg_stat_activity where backend_type like 'easy_ping%'");
-    return { cpu: sum([postmaster, ...pids], cpuSeconds), wal: await admin.value("select pg_current_wal_flush_lsn()") };
+    return sum([postmaster, ...pids], cpuSeconds);
   };
   const seconds = bench.scaled(30, 2);
-  const before = await usage();
+  const before = await cpu();
+  const start = await admin.value("select pg_current_wal_insert_lsn()");
   await sleep(seconds * 1000);
-  const after = await usage();
-  const wal = before.wal === after.wal ? 0 : await admin.value(WAL, [before.wal, after.wal]);
+  const used = (await cpu()) - before;
+  const wal = (await admin.value("select pg_current_wal_flush_lsn() > $1", [start]))
+    ? await admin.value(WAL, [start])
+    : 0;
 
   await probe();
   const latency = await sink.latencies(1);
@@ -41,7 +45,7 @@ export const idle: Benchmark = async function* (bench) {
   yield {
     work: "Idle, share of a core",
     unit: "%",
-    ours: [((after.cpu - before.cpu) * 100) / seconds],
+    ours: [(used * 100) / seconds],
     target: { atMost: 0.1 },
   };
   yield { work: `Idle, WAL in ${seconds} s`, unit: "bytes", ours: [wal], target: { atMost: 0 } };

@@ -54,13 +54,17 @@ export class Installation {
   async prober(recipient = "prober"): Promise<() => Promise<void>> {
     const client = await this.db.connect().client();
     let latest: Promise<unknown> = Promise.resolve();
-    return async () => {
+    const probe = async () => {
       this.published++;
       this.probes++;
       // Stamped before it waits for the connection, so that a stall counts against every probe that it delays.
       const values = [recipient, `key${++this.keys}`, probeData()];
       await (latest = latest.then(() => client.query({ name: "probe", text: this.contender.publishSql, values })));
     };
+    // A connection's first call loads caches, which an application's pooled connections have done long ago.
+    await probe();
+    await this.setup.sink.latencies(1);
+    return probe;
   }
 
   /** Single publishes with new keys to random recipients. */

@@ -86,10 +86,9 @@ function reading(n: number): Call[] {
   ];
 }
 
-function configuration(): Call[] {
+function configuration(role: string): Call[] {
   const draft = "notify.set_template('kind1', 'email', title => 'New', draft => true)";
   const trigger = "notify.define_trigger('new', 'people', '{insert}', 'select new.recipient, ''kind1'' as kind')";
-  const role = "'pg_monitor'";
   return [
     ...pair("notify.define_kind('new', title => 'New')", "notify.remove_kind('new')"),
     ...pair(draft, "notify.promote_template('kind1', 'email')"),
@@ -103,7 +102,7 @@ function configuration(): Call[] {
     ...pair("notify.set_route('kind2', 'email', enabled => false)", "notify.remove_route('kind2', 'email')"),
     ...pair(`notify.set_provider('new', 'capture', '{"channel": "new"}')`, "notify.remove_provider('new')"),
     ...pair("notify.configure('public_url', 'https://new.test')", "notify.remove_setting('public_url')"),
-    ...pair(`notify.grant_access(${role}, 'publisher')`, `notify.remove_access(${role})`),
+    ...pair(`notify.grant_access(${quote(role)}, 'publisher')`, `notify.remove_access(${quote(role)})`),
     ...pair("notify.create_remote_key('new')", "notify.remove_remote_key('new')"),
     ...pair("notify.token('1')", rows("notify.verify_token($1)")),
     ...pair(trigger, "notify.remove_trigger('new')"),
@@ -138,4 +137,10 @@ function delivery(): Call[] {
   ];
 }
 
-export const calls = (n: number) => [...publishing(n), ...reading(n), ...configuration(), ...delivery()];
+/** `role` is any role that can be given access. */
+export const calls = (n: number, role: string) => [
+  ...publishing(n),
+  ...reading(n),
+  ...configuration(role),
+  ...delivery(),
+];

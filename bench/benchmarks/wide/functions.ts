@@ -33,10 +33,11 @@ export const functions: Benchmark = async function* (bench) {
   const sizes = await smallAndLarge(bench);
   const [{ db, n }] = sizes;
   for (const { db } of sizes) await db.query(TIMER);
-  const lists = new Map(sizes.map((size) => [size, calls(size.n)]));
+  const { user } = await db.role();
+  const lists = new Map(sizes.map((size) => [size, calls(size.n, user)]));
 
   const failures = [];
-  for (const [index, call] of calls(n).entries()) {
+  for (const [index, call] of calls(n, user).entries()) {
     const time = async (size: Size) => {
       const { given, sql } = lists.get(size)?.[index] ?? call;
       const timed = await size.db.row("select * from pg_temp.time_call($1, $2)", [query(given), query(sql)]);
@@ -50,7 +51,7 @@ export const functions: Benchmark = async function* (bench) {
     }
   }
 
-  const timed = calls(n).map(nameOf);
+  const timed = calls(n, user).map(nameOf);
   const forgotten = (await db.column(PUBLIC_FUNCTIONS)).filter((name) => !timed.includes(name));
   failures.push(...forgotten.map((name) => `${name} has no call in calls.ts`));
   assert(failures.length === 0, failures.join("\n"));

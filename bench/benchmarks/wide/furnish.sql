@@ -16,7 +16,7 @@ select notify.define_kind('text', channels => '{inbox,sms}', title => 'No provid
 
 select notify.set_recipient(i::text, email => i || '@example.com'),
        notify.follow(i::text, 'everyone'),
-       notify.set_preference(i::text, category => 'category0', enabled => false),
+       notify.set_preference(i::text, category => 'category2', enabled => false),
        notify.set_route('kind1', 'email', tenant => 'tenant' || i, unless_read => true),
        notify.publish('member' || i, 'reply', '{"id": 7, "author": "Dana", "excerpt": "Agreed"}', tenant => 'tenant' || i)
 from generate_series(1, 10 * :n) i;

@@ -34,7 +34,7 @@ export function chart(all: Result[]): string {
     return `<text x="${LABELS - 12}" y="${y}" text-anchor="end">${escape(result.work)} <tspan class="quiet">vs ${escape(result.against?.name)}</tspan></text>
 <rect class="${isMet(result) ? "met" : "missed"}" x="${Math.min(equal, end)}" y="${y - 7}" width="${Math.abs(end - equal)}" height="14"/>
 <path class="target" d="M${target} ${y - 10}v20"/>
-<text x="${Math.max(equal, end, target) + 6}" y="${y}">${advantage(result).toFixed(advantage(result) < 2 ? 2 : 1)}x</text>`;
+<text x="${Math.max(equal, end, target) + 6}" y="${y}">${advantage(result).toFixed(advantage(result) < 10 ? 2 : 1)}x</text>`;
   });
   const title = "How many times as good as the peer easy_ping is. A tick marks each target; orange missed it.";
   return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" role="img" aria-label="${title}">

@@ -21,7 +21,7 @@ export function Actor({ recipient }: { recipient: Person }) {
       <PersonPicker label="Act as" value={actor} onChange={setActor} />
       <div className="card actor">
         <label htmlFor="text">Message to {PEOPLE[recipient]}</label>
-        <textarea id="text" rows={3} value={text} onChange={({ target }) => setText(target.value)} />
+        <textarea id="text" rows={2} value={text} onChange={({ target }) => setText(target.value)} />
         <div className="buttons">
           {Object.entries(BUTTONS).map(([name, label]) => (
             <button key={name} onClick={() => act(name)}>

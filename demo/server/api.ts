@@ -3,7 +3,7 @@ import type pg from "pg";
 import { type Action, type ActionName, type Mail, PEOPLE } from "../model.ts";
 import { act, ACTIONS } from "./database.ts";
 
-export function api(pool: pg.Pool, mails: Mail[], appUrl: string): express.Express {
+export function api(pool: pg.Pool, mails: Mail[]): express.Express {
   const app = express().use(express.json());
 
   // A real application takes the recipient from its own session. Here you may be anybody.
@@ -19,8 +19,7 @@ export function api(pool: pg.Pool, mails: Mail[], appUrl: string): express.Expre
   app.post("/actions/:name", async ({ params: { name }, body }, response) => {
     const { actor = "", recipient = "", text } = (body ?? {}) as Partial<Action>;
     const known = Object.hasOwn(ACTIONS, name) && Object.hasOwn(PEOPLE, actor) && Object.hasOwn(PEOPLE, recipient);
-    if (known && typeof text === "string")
-      response.type("text").send(await act(pool, name as ActionName, body, `${appUrl}/#`));
+    if (known && typeof text === "string") response.type("text").send(await act(pool, name as ActionName, body));
     else response.status(400).type("text").send("An action needs a known name, actor and recipient, and a text.");
   });
 

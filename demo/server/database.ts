@@ -10,11 +10,12 @@ export const ACTIONS: Record<ActionName, { kind: string; more?: Record<string, s
   invoice: { kind: "invoice_sent" },
 };
 
-export async function setUp(pool: pg.Pool, smtpUrl: string, gatewayUrl: string): Promise<void> {
-  await pool.query(await readFile(new URL("setup.sql", import.meta.url), "utf8"));
-  await pool.query("select notify.configure('public_url', $1)", [gatewayUrl]);
+export async function setUp(pool: pg.Pool, urls: Record<"app" | "gateway" | "smtp", string>): Promise<void> {
+  const script = await readFile(new URL("setup.sql", import.meta.url), "utf8");
+  await pool.query(`set demo.url = ${pg.escapeLiteral(`${urls.app}/#`)}; ${script}`);
+  await pool.query("select notify.configure('public_url', $1)", [urls.gateway]);
   await pool.query("select notify.set_provider('mail', 'smtp', $1)", [
-    { url: smtpUrl, from: "Acme <hello@acme.test>" },
+    { url: urls.smtp, from: "Acme <hello@acme.test>" },
   ]);
   for (const [id, name] of Object.entries(PEOPLE)) {
     await pool.query("select notify.set_recipient($1, name => $2, email => $3)", [id, name, `${id}@acme.test`]);
@@ -22,7 +23,7 @@ export async function setUp(pool: pg.Pool, smtpUrl: string, gatewayUrl: string):
 }
 
 /** Records an action and publishes it, in one transaction. Returns the SQL that it ran, for the page to show. */
-export async function act(pool: pg.Pool, name: ActionName, action: Action, link: string): Promise<string> {
+export async function act(pool: pg.Pool, name: ActionName, action: Action): Promise<string> {
   const { actor, recipient, text, rollBack } = action;
   const { kind, more } = ACTIONS[name];
   const quote = pg.escapeLiteral;
@@ -35,11 +36,15 @@ export async function act(pool: pg.Pool, name: ActionName, action: Action, link:
 
   try {
     await run("begin");
-    const values = [actor, name, text].map(quote).join(", ");
-    const { rows } = await run(`insert into activity (actor, action, text)\n  values (${values})\n  returning id`);
-    const data = JSON.stringify({ id: rows[0]?.id, author: PEOPLE[actor], text, link });
+    const values = [actor, text].map(quote).join(", ");
+    const { rows } = await run(`insert into activity (actor, text)\nvalues (${values})\nreturning id`);
+    const data = JSON.stringify({ id: Number(rows[0]?.id), author: PEOPLE[actor], text }, null, 4).replace(
+      /\n}$/,
+      "\n  }",
+    );
     const named = Object.entries({ actor, ...more }).map(([argument, value]) => `${argument} => ${quote(value)}`);
-    await run(`select notify.publish(${quote(recipient)}, ${quote(kind)},\n  ${quote(data)},\n  ${named.join(", ")})`);
+    const args = [`${quote(recipient)}, ${quote(kind)}`, quote(data), ...named].join(",\n  ");
+    await run(`select notify.publish(\n  ${args})`);
     await run(rollBack ? "rollback" : "commit");
     connection.release();
   } catch (error) {

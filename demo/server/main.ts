@@ -22,7 +22,7 @@ const appUrl = `http://${HOST}:${port}`;
 const pool = new pg.Pool({ connectionString: setting("DATABASE_URL") });
 pool.on("error", (error) => console.error(`database: ${error.message}`));
 const mails = await catchMail(HOST, smtpPort);
-await setUp(pool, `smtp://${HOST}:${smtpPort}`, gatewayUrl);
+await setUp(pool, { app: appUrl, gateway: gatewayUrl, smtp: `smtp://${HOST}:${smtpPort}` });
 
 const vite = await createServer({
   root: resolve(import.meta.dirname, "../app"),
@@ -33,9 +33,7 @@ const vite = await createServer({
     strictPort: true,
     proxy: { "/notify": { target: gatewayUrl, rewrite: (path) => path.slice("/notify".length) } },
   },
-  plugins: [
-    { name: "api", configureServer: ({ middlewares }) => void middlewares.use("/api", api(pool, mails, appUrl)) },
-  ],
+  plugins: [{ name: "api", configureServer: ({ middlewares }) => void middlewares.use("/api", api(pool, mails)) }],
 });
 await vite.listen();
 console.log(`The demo is at ${appUrl}`);

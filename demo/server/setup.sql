@@ -2,13 +2,12 @@
 create table if not exists activity (
     id bigint generated always as identity primary key,
     actor text not null,
-    action text not null,
     text text not null
 );
 
 select notify.define_kind('comment_reply', label => 'Replies', category => 'conversations',
     channels => '{inbox,email}',
-    title => '{{ author }} replied to you', body => '{{ text }}', url => '{{ link }}');
+    title => '{{ author }} replied to you', body => '{{ text }}', url => current_setting('demo.url'));
 
 select notify.define_kind('post_like', label => 'Likes', category => 'conversations', collapse => true,
     title => '{{ author }}{% if count is defined and count > 1 %} and {{ count - 1 }} more{% endif %} liked your post',
@@ -16,8 +15,8 @@ select notify.define_kind('post_like', label => 'Likes', category => 'conversati
 
 select notify.define_kind('task_assigned', label => 'Tasks', category => 'work',
     channels => '{inbox,email}',
-    title => '{{ author }} gave you a task', body => '{{ text }}', url => '{{ link }}');
+    title => '{{ author }} gave you a task', body => '{{ text }}', url => current_setting('demo.url'));
 
 select notify.define_kind('invoice_sent', label => 'Invoices', category => 'work', required => true,
     channels => '{inbox,email}',
-    title => 'Invoice {{ id }} from {{ author }}', body => '$120.00 is due in 14 days.', url => '{{ link }}');
+    title => 'Invoice {{ id }} from {{ author }}', body => '$120.00 is due in 14 days.', url => current_setting('demo.url'));

@@ -1,8 +1,9 @@
 // The core in Node, where there is no page and there are no other tabs.
 
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { type Client, createClient, GatewayError } from "../../client/src/index.ts";
 import { safeLink } from "../../client/src/core/link.ts";
+import { handleNotificationClick } from "../../client/src/sw/index.ts";
 import { defer, seeded, startCluster, startGateway } from "../harness/index.ts";
 import { eventually } from "./support/tab.ts";
 
@@ -131,4 +132,21 @@ test("only relative and http(s) urls are links", () => {
     null,
   ];
   expect([...good, ...bad].filter(safeLink)).toEqual(good);
+});
+
+// No browser lets a test click a system notification.
+test.each([
+  ["/c/7", "focus https://acme.test/c/7"],
+  ["/c/8", "open https://acme.test/c/8"],
+  ["javascript:void(0)", "open https://acme.test/"],
+  [null, "open https://acme.test/"],
+])("a click on a push whose url is %s leads to: %s", async (url, expected) => {
+  const done: string[] = [];
+  const tab = { url: "https://acme.test/c/7", focus: async () => done.push(`focus ${tab.url}`) };
+  const clients = { matchAll: async () => [tab], openWindow: async (url: string) => done.push(`open ${url}`) };
+  vi.stubGlobal("self", { clients, registration: { scope: "https://acme.test/" } });
+  defer(vi.unstubAllGlobals);
+  const notification = { data: { url }, close: () => done.push("close") };
+  await new Promise((waitUntil) => handleNotificationClick({ notification, waitUntil } as any));
+  expect(done).toEqual(["close", expected]);
 });

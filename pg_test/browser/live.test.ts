@@ -64,6 +64,34 @@ test("markup stays text, and a script url is no link", async () => {
   ]);
 });
 
+test("props and CSS variables change the words, content, count, navigation and look", async () => {
+  const { open, publish, unread } = await scene();
+  await publish("Task", { status: "open", data: { url: "/task/7", owner: "Dana" } });
+  await publish("Notice");
+  const tab = await open();
+  await tab.page.addStyleTag({ content: ":root { --ep-accent: rgb(11, 122, 92) }" });
+  await tab.page.evaluate(`signIn("alice", {}, {
+    count: "open",
+    filter: { status: "open" },
+    locale: "de",
+    labels: { resolve: "Erledigt" },
+    renderBody: (item) => item.data.owner,
+    onOpen: (item, event) => (event.preventDefault(), heard.push("opened " + item.url)),
+  })`);
+  await eventually(() => tab.bell.getAttribute("aria-label")).toBe("Notifications, 1 open");
+  await tab.bell.click();
+
+  await eventually(() => tab.page.getByRole("listitem").allInnerTexts()).toEqual([
+    expect.stringMatching(/Task\s+Dana\s+jetzt/),
+  ]);
+  expect(await tab.button("Erledigt").evaluate((button) => getComputedStyle(button).backgroundColor)).toBe(
+    "rgb(11, 122, 92)",
+  );
+  await tab.row("Task").click();
+  await eventually(unread).toBe(1);
+  expect([await tab.heard(), await tab.bell.getAttribute("aria-expanded")]).toEqual([["opened /task/7"], "false"]);
+});
+
 test("a cookie serves in place of a token function", async () => {
   const { open, profile, publish, site, token } = await scene();
   await profile.addCookies([{ name: "easy_ping_token", value: await token("alice"), url: site.url, httpOnly: true }]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { eventually, startStage } from "./support/stage.ts";
+import { eventually, startStage, Tab } from "./support/stage.ts";
 
 const scene = await startStage();
 
@@ -15,6 +15,15 @@ test("forced polling opens no stream, and announces only what is new", async () 
   await publish("New");
   await eventually(tab.badge).toBe("25");
   expect(await tab.heard()).toEqual(["notification New"]);
+  expect(site.count("GET events")).toBe(0);
+});
+
+test("a page on plain HTTP, which can't share a stream, polls", async () => {
+  const { profile, publish, site } = await scene();
+  const tab = await Tab.open(profile, site.url.replace("127.0.0.1", "plain.test"), "alice", { pollInterval: 100 });
+  await eventually(tab.connection).toBe("polling");
+  await publish("Hello");
+  await eventually(tab.badge).toBe("1");
   expect(site.count("GET events")).toBe(0);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startGateway, startSmtp } from "../harness/index.ts";
-import { eventually, startStage } from "./support/stage.ts";
+import { eventually, gate, startStage } from "./support/stage.ts";
 
 const scene = await startStage();
 
@@ -61,7 +61,7 @@ test("polls while the stream gets 502, then goes back to it and repeats nothing"
   expect(await tab.heard()).toEqual(["notification Polled", "notification Streamed"]);
 });
 
-test("replaces a stream that has gone silent", async () => {
+test("replaces a stream that has gone silent, and polls when a proxy holds the next one back", async () => {
   const { open, profile, publish, site } = await scene();
   await profile.clock.install();
   const tab = await (await open()).live();
@@ -71,6 +71,13 @@ test("replaces a stream that has gone silent", async () => {
   await profile.clock.fastForward(36_000);
   await eventually(tab.heard).toEqual(["notification Unheard"]);
   expect(site.count("GET events")).toBe(2);
+
+  site.fault = (call) => (call === "GET events" ? { answerAfter: gate().passed } : undefined);
+  site.cutStreams();
+  await eventually(() => site.count("GET events")).toBe(3);
+  await publish("Buffered");
+  await profile.clock.fastForward(10_000);
+  await eventually(tab.badge, 5000).toBe("2");
 });
 
 test("shows an item whose transaction began earlier and committed while it was away", async () => {

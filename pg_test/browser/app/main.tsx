@@ -3,13 +3,13 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { type ClientOptions, createClient } from "../../../client/src/index.ts";
-import { Bell } from "../../../client/src/react/index.ts";
+import { Bell, type BellProps } from "../../../client/src/react/index.ts";
 import "../../../client/styles.css";
 
 const root = createRoot(document.querySelector("#root")!);
 const heard: string[] = [];
 
-function signIn(user: string, options: Partial<ClientOptions>) {
+function signIn(user: string, options?: Partial<ClientOptions>, props?: Partial<BellProps>) {
   const token = async () => (await fetch(`/token/${user}`)).text();
   const client = createClient({ url: "/notify", user, token, ...options });
   for (const event of ["notification", "signal"] as const)
@@ -17,7 +17,7 @@ function signIn(user: string, options: Partial<ClientOptions>) {
   Object.assign(window, { client });
   root.render(
     <StrictMode>
-      <Bell client={client} />
+      <Bell client={client} {...props} />
     </StrictMode>,
   );
 }

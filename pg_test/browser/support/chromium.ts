@@ -11,7 +11,7 @@ export async function startChromium() {
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP plain.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
   ];
   const browser = await chromium.launch({ executablePath, args });
   defer(() => browser.close());

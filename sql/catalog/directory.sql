@@ -1,13 +1,6 @@
 -- name: get
 select relation, role, search_path from directory where lists = $1
 
--- name: search_path
--- Run as the caller. Temporary tables go last, or any session could plant one in a lookup's way.
-select pg_catalog.array_to_string(pg_catalog.array_append(array(
-    select pg_catalog.quote_ident(name)
-    from pg_catalog.unnest(pg_catalog.current_schemas(false)) name
-    where not pg_catalog.starts_with(name, 'pg_temp')), 'pg_temp'), ', ')
-
 -- name: name_of
 select format('%s.%I', relnamespace::regnamespace, relname)
 from pg_class where oid = $1 and relpersistence <> 't'

@@ -2,6 +2,7 @@
 
 use super::writing;
 use crate::catalog::{kinds, routes};
+use crate::delivery::operate;
 use crate::model::limits;
 use crate::pg::{Jsonb, Sql};
 use crate::render::Source;
@@ -86,6 +87,10 @@ fn remove_route(
     writing(|_| routes::Key::parse(kind, channel, tenant).map(|key| reconsidered(key.kind, key.remove())))
 }
 
-fn reconsidered(_kind: &str, changed: bool) -> bool {
+/// Passes `changed` on, after having the kind's waiting deliveries decided again if so.
+fn reconsidered(kind: &str, changed: bool) -> bool {
+    if changed {
+        operate::reconsider_kind(kind);
+    }
     changed
 }

@@ -1,10 +1,12 @@
 //! Recipients: their details, the directory, topics, devices and tokens.
 
 use super::{reading, writing};
+use crate::catalog::definer::Definer;
 use crate::catalog::directory::{self, Lists};
 use crate::catalog::{access::Rights, devices, forgotten, providers, recipients, tokens, topics};
+use crate::delivery::operate;
 use crate::model::{Code, Error, Result, Time, limits, required};
-use crate::pg::{Jsonb, Role, Sql};
+use crate::pg::{Jsonb, Role, Sql, trigger};
 use chrono::TimeDelta;
 use pgrx::{PgRelation, prelude::*};
 use uuid::Uuid;
@@ -18,6 +20,14 @@ pub(super) fn permitted<'a>(
     let (recipient, tenant) = (limits::id("recipient", recipient)?, limits::tenant(tenant)?);
     Rights::of(caller)?.check_recipient(recipient, tenant)?;
     Ok((recipient, tenant))
+}
+
+/// Passes `changed` on, after having the recipient's waiting deliveries decided again if so.
+pub(super) fn reconsidered(recipient: &str, changed: bool) -> bool {
+    if changed {
+        operate::reconsider_recipient(recipient);
+    }
+    changed
 }
 
 #[pg_extern]
@@ -46,7 +56,7 @@ fn set_recipient(
             recipients::Fields { email, phone, addresses, name, timezone, locale, quiet_hours, traits };
         let changed = recipients::set(recipient, tenant, &fields, &Sql::take(clear).unwrap_or_default())?;
         forgotten::lift(recipient, tenant);
-        Ok(changed)
+        Ok(reconsidered(recipient, changed))
     })
 }
 
@@ -54,7 +64,7 @@ fn set_recipient(
 fn remove_recipient(recipient: Option<&str>, tenant: default!(Option<&str>, "''")) -> bool {
     writing(|caller| {
         let (recipient, tenant) = permitted(caller, recipient, tenant)?;
-        Ok(recipients::remove(recipient, tenant))
+        Ok(reconsidered(recipient, recipients::remove(recipient, tenant)))
     })
 }
 
@@ -63,7 +73,7 @@ fn use_directory(
     recipients: default!(Option<PgRelation>, "null"),
     topics: default!(Option<PgRelation>, "null"),
 ) -> bool {
-    let search_path = directory::callers_search_path();
+    let search_path = trigger::search_path();
     let views = [(Lists::Recipients, recipients), (Lists::Topics, topics)];
     let views: Vec<_> = views.into_iter().filter_map(|(lists, view)| Some((lists, view?.oid()))).collect();
     writing(|caller| {
@@ -71,7 +81,8 @@ fn use_directory(
             let hint = "Name a view as either or both, or call notify.remove_directory().";
             return Err(Error::new(Code::Null, "recipients and topics are both null", hint));
         }
-        let set = |changed, (lists, view)| Ok(directory::set(lists, view, caller, &search_path)? || changed);
+        let definer = Definer::new(caller, &search_path);
+        let set = |changed, (lists, view)| Ok(directory::set(lists, view, &definer)? || changed);
         views.into_iter().try_fold(false, set)
     })
 }

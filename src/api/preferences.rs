@@ -1,6 +1,6 @@
 //! What each recipient wants, set on a settings page or through an unsubscribe link.
 
-use super::people::permitted;
+use super::people::{permitted, reconsidered};
 use super::{reading, writing};
 use crate::catalog::preferences::{Key, overview, scope};
 use crate::catalog::{typed, unsubscribe::Link};
@@ -21,7 +21,7 @@ fn set_preference(
     writing(|caller| {
         let key = key(caller, recipient, kind, category, channel, tenant)?;
         key.set(enabled, digest)?;
-        Ok(true)
+        Ok(reconsidered(key.recipient, true))
     })
 }
 
@@ -35,7 +35,7 @@ fn remove_preference(
 ) -> bool {
     writing(|caller| {
         let key = key(caller, recipient, kind, category, channel, tenant)?;
-        Ok(key.remove())
+        Ok(reconsidered(key.recipient, key.remove()))
     })
 }
 
@@ -85,7 +85,7 @@ fn unsubscribe(token: Option<&str>) -> bool {
             let hint = "Use the link in a newer message, or call notify.set_preference().";
             Error::invalid("the unsubscribe token is not valid, or has expired", hint)
         })?;
-        Ok(link.follow())
+        Ok(reconsidered(&link.recipient, link.follow()))
     })
 }
 

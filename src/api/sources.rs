@@ -1,13 +1,14 @@
 //! Triggers and reminders.
 
 use super::{reading, writing};
+use crate::catalog::definer::Definer;
 use crate::catalog::typed;
 use crate::model::{self, Error, Time, limits, required};
 use crate::pg::trigger::{self, Change};
 use crate::pg::{Jsonb, Sql};
 use crate::rules::wall_clock;
 use crate::sources::reminders::{self, Cadence, Rule};
-use crate::sources::{Definer, triggers};
+use crate::sources::triggers;
 use chrono::NaiveDate;
 use pgrx::PgRelation;
 use pgrx::prelude::*;

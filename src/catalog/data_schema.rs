@@ -8,17 +8,29 @@ use std::collections::HashMap;
 /// How many subschemas may apply to one value, and how deeply they may nest on it.
 const MOST_APPLIED: usize = 1000;
 const MOST_NESTED: usize = 16;
+const MOST_EXPLAINED: usize = 2000;
 const MOST_PATTERNS: usize = 100;
 const PATTERN_BYTES: usize = 512 * 1024;
 
-pub struct DataSchema(Validator);
+pub struct DataSchema {
+    validator: Validator,
+    /// Whether an error can say which rule failed. The validator then lists why each alternative failed
+    /// as well, which takes exponential time and memory where alternatives recur.
+    explains: bool,
+}
 
 impl DataSchema {
     pub fn compile(schema: &Value) -> Result<Self> {
-        Shape::of(schema).check()?;
+        let shape = Shape::of(schema);
+        shape.check()?;
+        let explains = shape.has_small_alternatives();
         let patterns = PatternOptions::regex().size_limit(PATTERN_BYTES).dfa_size_limit(PATTERN_BYTES);
-        jsonschema::options().offline().with_pattern_options(patterns).build(schema).map(Self).map_err(
-            |error| {
+        jsonschema::options()
+            .offline()
+            .with_pattern_options(patterns)
+            .build(schema)
+            .map(|validator| Self { validator, explains })
+            .map_err(|error| {
                 Error::invalid(
                     format!(
                         "schema is not valid at \"{}\": {:.300}",
@@ -27,8 +39,7 @@ impl DataSchema {
                     ),
                     "Pass a JSON Schema. Its patterns can't use lookaround or backreferences.",
                 )
-            },
-        )
+            })
     }
 
     /// The error names the place and the rule but not the value, as errors are logged.
@@ -36,13 +47,17 @@ impl DataSchema {
         let data = serde_json::from_str(data_json).map_err(|error| {
             Error::invalid(format!("data: {error}"), "Pass very large numbers as strings.")
         })?;
-        self.0.validate(&data).map_err(|error| {
-            let (place, cause) = (error.instance_path().to_string(), error.masked().to_string());
-            Error::invalid(
-                format!("data{place:.200} does not match the schema of kind \"{kind}\": {cause:.300}"),
-                "Correct the data, or change the schema with notify.define_kind().",
-            )
-        })
+        if self.validator.is_valid(&data) {
+            return Ok(());
+        }
+        let error = self.explains.then(|| self.validator.validate(&data).err()).flatten();
+        let (place, cause) = error
+            .map(|error| (error.instance_path().to_string(), format!(": {}", error.masked())))
+            .unwrap_or_default();
+        Err(Error::invalid(
+            format!("data{place:.200} does not match the schema of kind \"{kind}\"{cause:.300}"),
+            "Correct the data, or change the schema with notify.define_kind().",
+        ))
     }
 }
 
@@ -76,9 +91,14 @@ impl<'a> Shape<'a> {
 
     fn check(&self) -> Result<()> {
         let (mut costs, mut patterns) = (HashMap::new(), 0);
+        let id = if self.root["$schema"].as_str().is_some_and(|draft| draft.contains("draft-04")) {
+            "id"
+        } else {
+            "$id"
+        };
         for &object in &self.objects {
             // These change what a reference means, out of sight of `target`.
-            let rebases = object["$id"].is_string() && !std::ptr::eq(object, self.root);
+            let rebases = object[id].is_string() && !std::ptr::eq(object, self.root);
             if rebases || object["$dynamicRef"].is_string() || object["$recursiveRef"].is_string() {
                 let message = "schema has a dynamic reference or a nested $id";
                 return Err(Error::invalid(
@@ -94,6 +114,18 @@ impl<'a> Shape<'a> {
             return Err(Error::limit(format!("schema has more than {MOST_PATTERNS} patterns"), "Use fewer."));
         }
         Ok(())
+    }
+
+    /// Whether every anyOf and oneOf, with its references written out, is of a modest size.
+    fn has_small_alternatives(&self) -> bool {
+        let alternatives = self.objects.iter().flat_map(|object| [object.get("anyOf"), object.get("oneOf")]);
+        let (mut pending, mut size): (Vec<_>, _) = (alternatives.flatten().collect(), 0);
+        while let Some(value) = pending.pop().filter(|_| size <= MOST_EXPLAINED) {
+            let objects = Shape::of(value).objects;
+            size += objects.len() + 1;
+            pending.extend(objects.iter().filter_map(|object| self.target(object["$ref"].as_str()?).ok()));
+        }
+        size <= MOST_EXPLAINED
     }
 
     fn cost(&self, schema: &'a Value, depth: usize, known: &mut HashMap<*const Value, Cost>) -> Result<Cost> {
@@ -142,5 +174,37 @@ impl<'a> Shape<'a> {
             let message = format!("schema refers to \"{reference:.100}\", which is not within it");
             Error::invalid(message, "Only local references work: put the target in $defs.")
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DataSchema;
+    use serde_json::json;
+
+    #[test]
+    fn recursion_that_forks_stays_quick_on_the_deepest_data() {
+        let down = json!({ "properties": { "a": { "$ref": "#" } } });
+        let also_down = json!({ "properties": { "a": { "$ref": "#" } }, "minProperties": 0 });
+        let nested = |leaf| format!("{}{leaf}{}", r#"{"a": "#.repeat(62), "}".repeat(62));
+        for mut schema in [
+            json!({ "allOf": [down, also_down] }),
+            json!({ "anyOf": [down, also_down] }),
+            json!({ "oneOf": [down, { "allOf": [also_down, { "required": ["b"] }] }] }),
+            json!({ "anyOf": [down, also_down], "unevaluatedProperties": false }),
+            json!({ "allOf": [{ "allOf": [{ "anyOf": [down, also_down] }], "unevaluatedProperties": false }], "unevaluatedProperties": false }),
+            json!({ "allOf": [down, also_down], "unevaluatedProperties": false }),
+            json!({ "if": down, "then": also_down, "else": down }),
+        ] {
+            schema["type"] = "object".into();
+            let compiled = DataSchema::compile(&schema).unwrap();
+            assert!(compiled.check("k", &nested("{}")).is_ok(), "{schema}");
+            assert!(compiled.check("k", &nested("1")).is_err(), "{schema}");
+            // Here the fault is found only after a long walk that succeeds.
+            let recurring = schema.to_string().replace('#', "#/allOf/0");
+            let late = format!(r#"{{"allOf": [{recurring}, {{"required": ["z"]}}]}}"#);
+            let late = DataSchema::compile(&serde_json::from_str(&late).unwrap()).unwrap();
+            assert!(late.check("k", &nested("{}")).is_err(), "{schema}");
+        }
     }
 }

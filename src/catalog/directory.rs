@@ -1,9 +1,10 @@
 //! The application's own views of people and of topic members, read in place of a copy.
 
+use super::definer::Definer;
 use super::recipients::{FIELDS, Fields, JSON_BYTES};
-use super::relation::Relation;
+use super::relation::{Patience, Relation};
 use crate::model::{Error, Result, limits};
-use crate::pg::{self, Role, cache::Cache, sql};
+use crate::pg::{self, cache::Cache, sql};
 use pgrx::pg_sys::Oid;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -25,8 +26,7 @@ impl Lists {
 
 struct View {
     relation: String,
-    role: String,
-    search_path: String,
+    definer: Definer,
 }
 
 impl View {
@@ -34,20 +34,15 @@ impl View {
         thread_local! {
             static CACHE: Cache<Lists, Option<Rc<View>>> = Cache::default();
         }
-        let read = |row: &pg::Row| {
-            Rc::new(Self {
-                relation: row.get("relation"),
-                role: row.get("role"),
-                search_path: row.get("search_path"),
-            })
-        };
+        let read =
+            |row: &pg::Row| Rc::new(Self { relation: row.get("relation"), definer: Definer::from_row(row) });
         CACHE.with(|cache| {
             cache.get(&lists, || pg::read(sql!("catalog/directory", "get"), &[&lists.name()], read).pop())
         })
     }
 
     fn open(&self) -> Result<Relation<'_>> {
-        Relation::open(&self.relation, &self.role, &self.search_path)
+        Relation::open(&self.relation, &self.definer)
     }
 }
 
@@ -81,7 +76,7 @@ fn read_people(
         id_type.among("d.recipient", 1),
     );
     let ids: Vec<_> = positions.keys().collect();
-    view.select(&query, &[&ids, &tenant], |row| {
+    view.select(&query, &[&ids, &tenant], Patience::Brief, |row| {
         let fields = Fields::read(row, 2);
         positions
             .get(&row.at::<String>(0))
@@ -122,23 +117,17 @@ fn read_members(view: &Relation, tenant: &str, topics: Option<&[String]>, limit:
         view.name,
         conditions.join(" and ")
     );
-    view.select(&query, &[&tenants, &names, &limit], |row| row.at(0))
-}
-
-/// The path on which the caller's functions find their tables. Read it before becoming the owner.
-pub fn callers_search_path() -> String {
-    pg::unplanned(sql!("catalog/directory", "search_path"), &[], |row| row.at(0)).remove(0)
+    view.select(&query, &[&tenants, &names, &limit], Patience::Callers, |row| row.at(0))
 }
 
 /// Tries the view as lookups will read it, then registers it. Returns whether that changed anything.
-pub fn set(lists: Lists, relation: Oid, caller: Role, search_path: &str) -> Result<bool> {
+pub fn set(lists: Lists, relation: Oid, definer: &Definer) -> Result<bool> {
     let name: String =
         pg::query_one(sql!("catalog/directory", "name_of"), &[&relation]).ok_or_else(|| {
             let message = format!("{} names a temporary table or view", lists.name());
             Error::invalid(message, "Use one that other sessions can read.")
         })?;
-    let role = caller.name();
-    let view = Relation::open(&name, &role, search_path)?;
+    let view = Relation::open(&name, definer)?;
     if view.has("tenant") {
         view.id_type("tenant")?;
     }
@@ -146,7 +135,10 @@ pub fn set(lists: Lists, relation: Oid, caller: Role, search_path: &str) -> Resu
         Lists::Recipients => read_people(&view, "", &[], |_, _| ())?,
         Lists::Topics => drop(read_members(&view, "", Some(&[]), 1)?),
     }
-    Ok(pg::execute(sql!("catalog/directory", "set"), &[&lists.name(), &name, &role, &search_path]) > 0)
+    Ok(pg::execute(
+        sql!("catalog/directory", "set"),
+        &[&lists.name(), &name, &definer.role, &definer.search_path],
+    ) > 0)
 }
 
 pub fn remove(lists: impl Iterator<Item = Lists>) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod access;
 mod data_schema;
+pub mod definer;
 pub mod devices;
 pub mod directory;
 pub mod forgotten;

@@ -14,7 +14,6 @@ pub struct Configured {
     pub edition: Uuid,
     pub name: String,
     pub tenant: String,
-    pub type_name: String,
     pub paused: bool,
     pub provider: Arc<Provider>,
 }
@@ -35,7 +34,6 @@ pub fn get(id: Uuid) -> Option<Rc<Configured>> {
             tenant: row.get("tenant"),
             paused: row.get("paused"),
             provider: Arc::new(Provider::new(&type_name, &config).ok()?),
-            type_name,
         }))
     };
     CACHE.with(|cache| {

@@ -1,5 +1,6 @@
 //! Reads one of the application's own views, with no more rights than whoever supplied it.
 
+use super::definer::Definer;
 use crate::model::{Code, Error, Result};
 use crate::pg::{self, Param, Role, sql};
 use uuid::Uuid;
@@ -8,8 +9,8 @@ use uuid::Uuid;
 pub struct Relation<'a> {
     /// Qualified and quoted.
     pub name: &'a str,
-    role: Role,
-    search_path: &'a str,
+    owner: Role,
+    definer: &'a Definer,
     /// Each column's name and type.
     columns: Vec<(String, String)>,
 }
@@ -22,22 +23,26 @@ pub enum IdType {
     Integer,
 }
 
+/// How long a query may take, or wait for a lock.
+pub enum Patience {
+    /// For what the worker reads, and must not be held up by.
+    Brief,
+    /// As long as the session's own timeouts allow.
+    Callers,
+}
+
 impl<'a> Relation<'a> {
-    pub fn open(name: &'a str, supplier: &str, search_path: &'a str) -> Result<Self> {
-        let gone = |what: String| {
-            let hint = "Restore it, or call notify.use_directory() or notify.remove_directory().";
-            Error::new(Code::WrongState, format!("the directory's {what} does not exist"), hint)
-        };
-        let supplier = Role::named(supplier).ok_or_else(|| gone(format!("role \"{supplier}\"")))?;
+    pub fn open(name: &'a str, definer: &'a Definer) -> Result<Self> {
         let mut owner = None;
         let columns = pg::query(sql!("catalog/directory", "columns"), &[&name], |row| {
             owner = Some(Role(row.get("owner")));
             (row.get("name"), row.get("type"))
         });
-        let owner = owner.ok_or_else(|| gone(format!("view {name}")))?;
-        // Its owner can redefine it at any time, and must not gain the supplier's rights by that.
-        let role = if supplier.has_rights_of(owner) { owner } else { supplier };
-        Ok(Self { name, role, search_path, columns })
+        let owner = owner.ok_or_else(|| {
+            let hint = "Restore it, or call notify.use_directory() or notify.remove_directory().";
+            Error::new(Code::WrongState, format!("the directory's view {name} does not exist"), hint)
+        })?;
+        Ok(Self { name, owner, definer, columns })
     }
 
     pub fn has(&self, column: &str) -> bool {
@@ -62,15 +67,16 @@ impl<'a> Relation<'a> {
         &self,
         query: &str,
         params: &[&dyn Param],
+        patience: Patience,
         each: impl FnMut(&pg::Row) -> T,
     ) -> Result<Vec<T>> {
-        let run = || Ok(pg::as_role(self.role, self.search_path, || pg::unplanned(query, params, each)));
-        pg::transaction::attempt(run).map_err(|error| Error {
+        let run = || self.definer.run_on(self.owner, || pg::unplanned(query, params, each));
+        let rows = match patience {
+            Patience::Brief => pg::attempt_briefly(run),
+            Patience::Callers => pg::transaction::attempt(run),
+        };
+        rows.map_err(|error| Error {
             message: format!("could not read the directory {}: {error}", self.name),
-            hint: format!(
-                "Check that role \"{}\" can select all its rows with row_security off.",
-                self.role.name()
-            ),
             ..error
         })
     }

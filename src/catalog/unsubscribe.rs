@@ -1,7 +1,7 @@
 //! The link in an optional message that turns off others like it.
 
 use super::kinds::{self, Kind};
-use super::{preferences, sealed, settings};
+use super::{forgotten, preferences, sealed, settings};
 use crate::model::Time;
 use crate::pg;
 use crate::rules::preference::{self, Scope};
@@ -12,7 +12,7 @@ const PURPOSE: &str = "unsubscribe";
 
 #[derive(Serialize, Deserialize)]
 pub struct Link {
-    pub tenant: String,
+    tenant: String,
     pub recipient: String,
     pub channel: String,
     scopes: Vec<Scope>,
@@ -58,9 +58,12 @@ impl Link {
         self.scopes.iter().filter_map(label).collect::<Vec<_>>().join(", ")
     }
 
-    /// False when later decisions left it nothing to turn off.
+    /// False when later decisions left it nothing to turn off, or the recipient has been erased.
     pub fn follow(&self) -> bool {
         let Self { tenant, recipient, channel, issued_at, .. } = self;
+        if !forgotten::among(tenant, &[recipient], pg::clock::now()).is_empty() {
+            return false;
+        }
         let chosen = preferences::load(tenant, &[recipient]).remove(0);
         let category_of = |kind: &str| kinds::get(kind).category.clone();
         let to_stop = |scope| preference::unsubscribing(&chosen, scope, channel, *issued_at, category_of);

@@ -1,12 +1,10 @@
 //! Notifications that nobody calls `publish` for: row changes, and dates drawing near.
 //! Both only turn rows into mutations.
 
-mod definer;
 pub mod reminders;
 mod row;
 pub mod triggers;
 
-pub use definer::Definer;
 pub use reminders::{closed, rewind, sweep};
 
 use crate::pg::{self, sql};

@@ -1,7 +1,7 @@
 //! A row of a user's query as a mutation: some columns are arguments, and the rest are its data.
 
-use super::Definer;
 use crate::catalog::access::Rights;
+use crate::catalog::definer::Definer;
 use crate::inbox::apply::{self, Mutation};
 use crate::model::{Error, Result, limits};
 use serde_json::value::{RawValue, to_raw_value};

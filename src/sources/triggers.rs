@@ -1,7 +1,7 @@
 //! Row changes as publications and withdrawals, in the transaction that makes them.
 
-use super::Definer;
 use super::row::{self, SourceRow};
+use crate::catalog::definer::Definer;
 use crate::model::{Code, Error, Result};
 use crate::pg::trigger::Change;
 use crate::pg::{self, Role, cache::Cache, sql, transaction};

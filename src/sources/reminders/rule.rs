@@ -2,10 +2,10 @@
 
 use super::cadence::{self, Cadence};
 use super::source::Source;
+use crate::catalog::definer::Definer;
 use crate::model::{Result, ids};
 use crate::pg::{self, cache::Cache, sql};
 use crate::rules::wall_clock;
-use crate::sources::Definer;
 use chrono::NaiveTime;
 use chrono_tz::Tz;
 use std::rc::Rc;

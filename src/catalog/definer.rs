@@ -1,4 +1,4 @@
-//! Whose SQL a source is. It runs with that role's rights, whoever or whatever sets it off.
+//! Whose SQL a trigger, reminder or directory is. It runs with that role's rights, whoever or whatever sets it off.
 
 use crate::model::{Code, Error, Result};
 use crate::pg::{self, Role};
@@ -17,23 +17,23 @@ impl Definer {
         Self { role: role.name(), search_path: schemas.join(", ") }
     }
 
-    pub(super) fn from_row(row: &pg::Row) -> Self {
+    pub fn from_row(row: &pg::Row) -> Self {
         Self { role: row.get("role"), search_path: row.get("search_path") }
     }
 
-    pub(super) fn role(&self) -> Result<Role> {
+    pub fn role(&self) -> Result<Role> {
         Role::named(&self.role).ok_or_else(|| {
             let message = format!("role \"{}\", which defined it, no longer exists", self.role);
             Error::new(Code::Unknown, message, "Define it again as another role, or remove it.")
         })
     }
 
-    pub(super) fn run<T>(&self, body: impl FnOnce() -> T) -> Result<T> {
+    pub fn run<T>(&self, body: impl FnOnce() -> T) -> Result<T> {
         Ok(pg::as_role(self.role()?, &self.search_path, body))
     }
 
     /// For reading a view. Its `owner` can redefine it at any time, and must not gain the definer's rights by that.
-    pub(super) fn run_on<T>(&self, owner: Role, body: impl FnOnce() -> T) -> Result<T> {
+    pub fn run_on<T>(&self, owner: Role, body: impl FnOnce() -> T) -> Result<T> {
         let definer = self.role()?;
         Ok(pg::as_role(if definer.has_rights_of(owner) { owner } else { definer }, &self.search_path, body))
     }

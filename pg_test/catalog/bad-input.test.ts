@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { startCluster } from "../harness/index.ts";
+import { furnished } from "./support.ts";
+
+const db = await furnished(await startCluster());
+
+const LISTS = ["kinds", "templates", "routes", "providers", "settings", "recipients", "stored_preferences", "suppressions"];
+const everything = () => Promise.all(LISTS.map((view) => db.rows(`table notify.${view}`)));
+const before = await everything();
+
+test.each([
+  ["define_kind(null)", "22004", /kind is null/],
+  ["define_kind('')", "22023", /kind is empty/],
+  ["define_kind(repeat('k', 513))", "54000", /kind is 513 bytes/],
+  ["define_kind('digest')", "22023", /reserved/],
+  ["define_kind('reply', title => 'Hi {{ name')", "22023", /title template, line 1/],
+  ["define_kind('reply', body => E'a\\n{% for %}')", "22023", /body template, line 2/],
+  ["define_kind('reply', '{inbox,null}')", "22004", /holds a null/],
+  ["define_kind('reply', array['inbox, email'])", "22023", /channel "inbox, email"/],
+  ["define_kind('reply', array(select n::text from generate_series(1, 100000) n))", "54000", /channels/],
+  ["define_kind('reply', priority => 'high')", "22023", /priority "high"/],
+  ["set_template('relpy', title => 'x')", "42704", /kind "relpy" is not defined/],
+  ["set_template('reply', 'emial', title => 'x')", "42704", /channel "emial"/],
+  ["set_template('reply', 'email')", "22023", /no parts/],
+  ["set_template(null, title => 'x')", "22023", /every kind/],
+  ["set_template('reply', layout => '<html></html>')", "22023", /no \{\{ content \}\}/],
+  ["set_template('reply', sender => 'Acme')", "22023", /not an email address/],
+  ["set_template('reply', title => 'x', locale => 'Portuguese')", "22023", /locale "Portuguese"/],
+  ["set_template('reply', title => 'x', tenant => null)", "22004", /tenant is null/],
+  ["preview('reply', '[]')", "22023", /JSON object/],
+  ["preview('relpy')", "42704", /not defined/],
+  ["set_route('relpy', enabled => false)", "42704", /not defined/],
+  ["set_route('reply', delay => '-1 minute')", "22023", /delay is negative/],
+  ["set_route('reply', batch_window => '11 years')", "54000", /batch_window/],
+  ["set_route('reply', delay => '178000000 years')", "54000", /delay/],
+  ["set_route('reply', digest => 'monthly')", "22023", /"monthly" is not a schedule/],
+  ["set_route('reply', throttle_count => 5)", "22023", /go together/],
+  ["set_route('reply', throttle_count => 0, throttle_window => '1 hour')", "22023", /throttle_count is 0/],
+  ["set_route('reply', throttle_count => 1, throttle_window => '0')", "22023", /throttle_window is zero/],
+  ["set_route('reply', topics => array[''])", "22023", /topics is empty/],
+  ["set_provider('mail', 'smpt')", "22023", /provider type "smpt"/],
+  [`set_provider('mail', 'smtp', '{"url": "smtp://localhost", "form": "a@b.c"}')`, "22023", /key "form"/],
+  [`set_provider('mail', 'smtp', '{"url": "smtp://localhost"}')`, "22023", /needs "from"/],
+  [`set_provider('mail', 'capture', '{"rate": 1e100000}')`, "54000", /config is over the limit/],
+  ["set_provider('mail', 'capture', '[]')", "22023", /JSON object/],
+  ["pause('male')", "42704", /provider "male"/],
+  ["resume('mail', 'acme')", "42704", /provider "mail"/],
+  ["configure('public_uri', 'https://acme.test')", "22023", /setting "public_uri"/],
+  ["configure('public_url', 'acme.test')", "22023", /public_url/],
+  ["configure('public_url', 'https://acme.test/?a=b')", "22023", /public_url/],
+  ["configure('log_retention', '90')", "22023", /with a unit/],
+  ["configure('log_retention', 'a while')", "22023", /"a while"/],
+  ["configure('inbox_retention', '-1 day')", "22023", /negative/],
+  ["configure('unsubscribe_lifetime', '91 days')", "54000", /90 days/],
+  ["set_recipient(null)", "22004", /recipient is null/],
+  ["set_recipient('alice', email => 'alice@')", "22023", /email address/],
+  ["set_recipient('alice', email => E'a@b.c\\nBcc: x@y.z')", "22023", /email address/],
+  ["set_recipient('alice', phone => '(415) 555-0100')", "22023", /no country code/],
+  ["set_recipient('alice', timezone => 'Berlin')", "22023", /timezone "Berlin"/],
+  ["set_recipient('alice', quiet_hours => '22:00')", "22023", /start and an end/],
+  [`set_recipient('alice', addresses => '{"slack": 7}')`, "22023", /"slack" address/],
+  ["set_recipient('alice', traits => '[]')", "22023", /traits must be a JSON object/],
+  ["set_recipient('alice', traits => jsonb_build_object('a', repeat('x', 20000)))", "54000", /traits/],
+  ["set_recipient('alice', clear => '{mail}')", "22023", /"mail"/],
+  ["set_recipient('alice', email => 'a@b.c', clear => '{email}')", "22023", /both set and cleared/],
+  ["set_preference('alice', 'reply')", "22023", /says nothing/],
+  ["set_preference('alice', 'relpy', enabled => false)", "42704", /not defined/],
+  ["set_preference('alice', category => 'sozial', enabled => false)", "42704", /"sozial"/],
+  ["set_preference('alice', 'news', 'social', enabled => false)", "22023", /not in the category/],
+  ["set_preference('alice', channel => 'emial', enabled => false)", "42704", /"emial"/],
+  ["set_preference('alice', digest => 'daily 25:00')", "22023", /"25:00" is not a time/],
+  ["follow('alice', '*')", "22023", /can't be followed/],
+  ["suppress('email', 'nobody')", "22023", /email address/],
+  ["add_device('alice', 'pager', '{}')", "22023", /device type "pager"/],
+  ["add_device('alice', 'web_push', '{}')", "22023", /endpoint/],
+  ["token('alice', '0')", "22023", /ttl is zero/],
+  ["token('alice', '2 years')", "54000", /ttl/],
+  ["unsubscribe('nonsense')", "22023", /not valid/],
+  ["use_directory()", "22004", /both null/],
+])("%s is refused, and changes nothing", async (call, code, message) => {
+  await db.refuses(`select notify.${call}`, code, message);
+  expect(await everything()).toEqual(before);
+});

@@ -4,7 +4,10 @@ import { freePort, HOST, startSink } from "../harness/index.ts";
 import { startApp, startTrustingCluster } from "./setup.ts";
 
 const hook = await new Webhook().start();
-const { cluster, certificate } = await startTrustingCluster({ EASY_PING_HOOK_SECRET: hook.secret });
+const { cluster, certificate } = await startTrustingCluster({
+  EASY_PING_HOOK_SECRET: hook.secret,
+  EASY_PING_WRONG: "hunter2",
+});
 
 const startHook = (url: string) => startApp(cluster, { type: "webhook", config: { url } });
 
@@ -26,6 +29,13 @@ test("a variable that is not set holds the message, and is named", async () => {
   const app = await startApp(cluster, hook, { secret: { env: "EASY_PING_FORGOTTEN" } });
   expect((await app.setback(await app.publish("alice"))).last_error).toMatch(/EASY_PING_FORGOTTEN.*not set/);
   expect(String(await app.db.column("select detail from notify.health() where not ok"))).toMatch(/EASY_PING_FORGOTTEN/);
+});
+
+test("so does one that holds no secret, without showing its value", async () => {
+  const app = await startApp(cluster, hook, { secret: { env: "EASY_PING_WRONG" } });
+  const { last_error } = await app.setback(await app.publish("alice"));
+  expect(last_error).toMatch(/EASY_PING_WRONG, which is not whsec_/);
+  expect(last_error).not.toContain("hunter2");
 });
 
 test("a retry has the same id and body", async () => {

@@ -69,13 +69,11 @@ impl Config<'_> {
                 return Err(self.invalid(key, &format!("a string or {{\"env\": \"{ENV_PREFIX}...\"}}")));
             }
         };
-        let secret = Secret { key, source, parse };
-        if self.check_secrets
-            && let Ok(text) = secret.text()
-        {
-            parse(&text).map_err(|expected| self.invalid(key, expected))?;
+        // A variable is judged only when sending, so that a migration gives the same result on any server.
+        if self.check_secrets && matches!(source, Source::Literal(_)) {
+            self.optional(key, parse)?;
         }
-        Ok(Some(secret))
+        Ok(Some(Secret { key, source, parse }))
     }
 
     pub fn secret<T>(&self, key: &'static str, parse: Parse<T>) -> Result<Secret<T>, ConfigError> {

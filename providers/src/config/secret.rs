@@ -22,7 +22,7 @@ pub struct Secret<T> {
 }
 
 impl<T> Secret<T> {
-    pub(super) fn text(&self) -> Result<String, String> {
+    fn text(&self) -> Result<String, String> {
         match &self.source {
             Source::Literal(text) => Ok(text.trim().to_owned()),
             Source::Env(name) => std::env::var(name).map(|text| text.trim().to_owned()).map_err(|_| {
@@ -35,7 +35,10 @@ impl<T> Secret<T> {
     }
 
     pub fn value(&self) -> Result<T, String> {
-        (self.parse)(&self.text()?).map_err(|expected| format!("\"{}\" is not {expected}", self.key))
+        (self.parse)(&self.text()?).map_err(|expected| match &self.source {
+            Source::Literal(_) => format!("\"{}\" is not {expected}", self.key),
+            Source::Env(name) => format!("\"{}\" names {name}, which is not {expected}", self.key),
+        })
     }
 }
 

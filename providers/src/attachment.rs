@@ -23,10 +23,8 @@ struct Given<'a> {
 pub fn parse_attachments(value: &Value) -> Result<Vec<Attachment>, ConfigError> {
     let files = value.as_array().ok_or_else(|| ConfigError::new("attachments is not an array", SHAPE))?;
     let too_much = || {
-        ConfigError::new(
-            format!("attachments exceed the limit of 10 MiB or {MAX_FILES} files"),
-            "Link to large files instead.",
-        )
+        let message = format!("attachments exceed the limit of 10 MiB or {MAX_FILES} files");
+        ConfigError { over_limit: true, ..ConfigError::new(message, "Link to large files instead.") }
     };
     if files.len() > MAX_FILES {
         return Err(too_much());

@@ -1,9 +1,3 @@
--- name: write
-insert into log (updated_at, id, item, device, created_at, duration, attempts, status, reason, tenant, recipient, channel,
-                 kind, subject, rule, provider, provider_message_id, last_error)
-select $1, unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), unnest($8), unnest($9), unnest($10),
-       unnest($11), unnest($12), unnest($13), unnest($14), unnest($15), unnest($16), unnest($17), unnest($18)
-
 -- name: report
 -- Reports come in any order, and a late "delivered" must not hide a bounce.
 update log
@@ -17,9 +11,9 @@ with ended as (
     where id = any ($1) and status in ('failed', 'bounced', 'skipped', 'cancelled') and channel <> 'inbox'
     returning *
 )
-insert into waiting (id, item, device, created_at, updated_at, due_at, attempts, failures, priority, tenant, recipient,
+insert into waiting (id, item, device, created_at, updated_at, due_at, attempts, failures, strikes, priority, tenant, recipient,
                      channel, kind, subject, rule, last_error)
-select id, item, device, created_at, $2, $2, attempts, 0, 1, tenant, recipient, channel, kind, subject, rule, last_error
+select id, item, device, created_at, $2, $2, attempts, 0, 0, 1, tenant, recipient, channel, kind, subject, rule, last_error
 from ended
 
 -- name: cancel_backlog

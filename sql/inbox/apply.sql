@@ -1,44 +1,38 @@
--- name: insert
-insert into items (id, recipient, box, live, title, body, url, identity, message, attachments, revision, content_hash,
-                   arrival, fold, created_at, updated_at, send_at, expires_at, seen_at, read_at, archived_at, operator, open,
-                   action_requested, tenant, kind, key, actor, subject, source, rule, severity, app, visibility,
-                   origin_system, origin_scope, origin_subject, mirror, data, address, version)
-select unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), $8, $9, $10, $11, $12,
-       $13, $14, $15, nullif($16, $15), $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34,
-       $35, $36, $37, $38, $39, $40, 1
+-- name: reserve
+-- The rows are placeholders, removed at once: inserting is what waits for the other transaction.
+insert into items (identity, id, recipient, revision, arrival, created_at, version, box, operator, open, action_requested,
+                   tenant, kind, origin_system)
+select $1, unnest($2), unnest($3), 0, 0, now(), 1, 'w', false, false, false, '', '', ''
 on conflict (identity, recipient) where identity is not null do nothing
 returning id
 
--- name: insert_or_lock
-insert into items (id, recipient, box, live, title, body, url, identity, message, attachments, revision, content_hash,
-                   arrival, fold, created_at, updated_at, send_at, expires_at, seen_at, read_at, archived_at, operator, open,
-                   action_requested, tenant, kind, key, actor, subject, source, rule, severity, app, visibility,
-                   origin_system, origin_scope, origin_subject, mirror, data, address, version)
-select unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), $8, $9, $10, $11, $12,
-       $13, $14, $15, nullif($16, $15), $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34,
-       $35, $36, $37, $38, $39, $40, 1
+-- name: reserve_or_lock
+insert into items (identity, id, recipient, revision, arrival, created_at, version, box, operator, open, action_requested,
+                   tenant, kind, origin_system)
+select $1, unnest($2), unnest($3), 0, 0, now(), 1, 'w', false, false, false, '', '', ''
 on conflict (identity, recipient) where identity is not null do update set version = 0 where false
 returning id
 
 -- name: update
+-- $30 is realert, and $31 whether the call is for the inbox.
 update items i
-set (revision, content_hash, fold, updated_at, send_at, expires_at, open, action_requested, kind, app, visibility, mirror)
-      = ($11, $12, $14, $16, $17, $18, $23, $24, $26, $33, $34, $38),
+set (revision, content_hash, fold, updated_at, send_at, expires_at, open, action_requested, kind, origin_scope, app,
+     visibility, mirror) = ($7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19),
     (version, revised) = (version + 1, null),
     -- What the recipient deleted stays empty.
-    (message, borrowed, attachments, title, body, url, data, address, actor, subject, source, rule, severity, origin_subject)
-      = (select $9, case when $9 is not null then true end, $10, t.title, t.body, t.url, $39, $40, $28, $29, $30, $31, $32, $37
-         where i.box <> 'd' or $41),
-    box = case when $41 then t.box
+    (title, body, url, message, borrowed, attachments, data, address, actor, subject, source, rule, severity, origin_subject)
+      = (select t.title, t.body, t.url, $20, case when $20 is not null then true end, $21, $22, $23, $24, $25, $26, $27, $28, $29
+         where i.box <> 'd' or $30),
+    box = case when $30 then t.box
                when i.box = 'd' then 'd'
-               when not $42 then 'u'
+               when not $31 then 'u'
                when i.box = 'u' then t.box
                else i.box end,
     (delivered_at, seen_at, read_at, archived_at, resolved_at, resolution, snoozed_until)
-      = (select delivered_at, seen_at, read_at, archived_at, resolved_at, resolution, snoozed_until where not $41),
-    arrival = case when $41 or i.box = 'u' and t.box = 'i' then $13 else arrival end,
-    live = case when $41 then t.live else i.live end
-from unnest($1, $3, $4, $5, $6, $7) t (id, box, live, title, body, url)
+      = (select delivered_at, seen_at, read_at, archived_at, resolved_at, resolution, snoozed_until where not $30),
+    arrival = case when $30 or i.box = 'u' and t.box = 'i' or send_at > $10 then $32 else arrival end,
+    live = case when $30 then t.live else i.live end
+from unnest($1, $2, $3, $4, $5, $6) t (id, box, live, title, body, url)
 where i.id = t.id
 
 -- name: find

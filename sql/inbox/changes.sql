@@ -1,7 +1,3 @@
--- name: order
-insert into outbox (id, first_item, last_item, created_at, priority, tenant, channel, reason, items)
-values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-
 -- name: release
 -- Two transactions that drop the last two holders each see the other's, and a sweep erases that one.
 delete from messages

@@ -23,7 +23,7 @@ create table notify_private.waiting (
     -- Attempts that failed while the provider was accepting other mail.
     failures integer not null,
     -- Times that the worker has failed or crashed while handling this row alone.
-    strikes integer not null default 0,
+    strikes integer not null,
     -- 0: urgent, 1: single, 2: part of a fan-out.
     priority integer not null,
     tenant text collate "C" not null,

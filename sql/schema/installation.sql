@@ -6,6 +6,9 @@ begin
     end if;
 end $$;
 
+-- Rows are written straight to the heap. Postgres puts this back when the script ends.
+set local default_table_access_method = heap;
+
 create schema notify_private;
 
 create function notify_private.now() returns timestamptz

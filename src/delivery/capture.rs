@@ -2,32 +2,26 @@
 
 use super::advance::Addressed;
 use super::log::{self, Ending};
-use crate::model::Time;
-use crate::pg::{self, sql};
+use crate::model::{Time, ids};
+use crate::pg::Table;
 
 pub fn keep(sealed: &[Addressed], now: Time) {
-    if sealed.is_empty() {
-        return;
-    }
-    let messages = pg::column(sealed, |(_, envelope)| &envelope.sealed.message);
-    pg::execute(
-        sql!("delivery/parcel", "capture"),
-        &[
-            &now,
-            &pg::column(&messages, |m| m.id),
-            &pg::column(&messages, |m| m.notification_id),
-            &pg::column(&messages, |m| &m.tenant),
-            &pg::column(&messages, |m| &m.recipient),
-            &pg::column(&messages, |m| &m.kind),
-            &pg::column(sealed, |(provider, _)| &provider.provider.channel),
-            &pg::column(&messages, |m| Some(&m.address).filter(|address| !address.is_empty())),
-            &pg::column(&messages, |m| &m.title),
-            &pg::column(&messages, |m| Some(&m.body).filter(|body| !body.is_empty())),
-            &pg::column(&messages, |m| &m.url),
-            &pg::column(&messages, |m| &m.html),
-            &pg::column(&messages, |m| &m.unsubscribe_url),
-        ],
-    );
+    Table(c"captures").insert(sealed, |(provider, envelope), row| {
+        let message = &envelope.sealed.message;
+        row.set("id", ids::new(now))
+            .set("notification_id", message.notification_id)
+            .set("created_at", now)
+            .set("tenant", &message.tenant)
+            .set("recipient", &message.recipient)
+            .set("kind", &message.kind)
+            .set("channel", &provider.provider.channel)
+            .set("address", Some(&message.address).filter(|address| !address.is_empty()))
+            .set("title", &message.title)
+            .set("body", Some(&message.body).filter(|body| !body.is_empty()))
+            .set("url", &message.url)
+            .set("html", &message.html)
+            .set("unsubscribe_url", &message.unsubscribe_url);
+    });
     let deliveries = sealed.iter().flat_map(|(_, envelope)| &envelope.deliveries);
     log::write(&Vec::from_iter(deliveries.map(|delivery| Ending::new(delivery, None))), now);
 }

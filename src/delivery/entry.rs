@@ -3,6 +3,7 @@
 use super::item::Item;
 use crate::model::states::Priority;
 use crate::model::{Time, ids};
+use crate::pg::NewRow;
 use chrono::serde::{ts_microseconds, ts_microseconds_option};
 use easy_ping_providers::Message;
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,23 @@ pub struct Sealed {
 }
 
 impl Delivery {
+    /// Those that `waiting` and `log` share.
+    pub fn set_common_columns(&self, row: &mut NewRow, now: Time) {
+        row.set("id", self.id)
+            .set("item", self.item)
+            .set("device", self.device)
+            .set("created_at", self.created_at)
+            .set("updated_at", now)
+            .set("attempts", self.attempts)
+            .set("tenant", &self.tenant)
+            .set("recipient", &self.recipient)
+            .set("channel", &self.channel)
+            .set("kind", &self.kind)
+            .set("subject", &self.subject)
+            .set("rule", &self.rule)
+            .set("provider", &self.provider);
+    }
+
     pub fn new(item: &Item, channel: &str, priority: Priority, published_at: Time, now: Time) -> Self {
         Self {
             id: ids::new(now),

@@ -3,7 +3,7 @@
 use super::entry::Delivery;
 use crate::model::Time;
 use crate::model::states::Reason;
-use crate::pg::{self, sql};
+use crate::pg::Table;
 use chrono::TimeDelta;
 
 pub struct Ending<'a> {
@@ -28,30 +28,15 @@ impl<'a> Ending<'a> {
 }
 
 pub fn write(endings: &[Ending], now: Time) {
-    if endings.is_empty() {
-        return;
-    }
-    pg::execute(
-        sql!("delivery/log", "write"),
-        &[
-            &now,
-            &pg::column(endings, |e| e.delivery.id),
-            &pg::column(endings, |e| e.delivery.item),
-            &pg::column(endings, |e| e.delivery.device),
-            &pg::column(endings, |e| e.delivery.created_at),
-            &pg::column(endings, |e| e.duration),
-            &pg::column(endings, |e| e.delivery.attempts),
-            &pg::column(endings, |e| e.reason.map_or("sent", Reason::status)),
-            &pg::column(endings, |e| e.reason.map(Reason::as_str)),
-            &pg::column(endings, |e| &e.delivery.tenant),
-            &pg::column(endings, |e| &e.delivery.recipient),
-            &pg::column(endings, |e| &e.delivery.channel),
-            &pg::column(endings, |e| &e.delivery.kind),
-            &pg::column(endings, |e| &e.delivery.subject),
-            &pg::column(endings, |e| &e.delivery.rule),
-            &pg::column(endings, |e| &e.delivery.provider),
-            &pg::column(endings, |e| e.provider_message_id),
-            &pg::column(endings, |e| e.error),
-        ],
+    Table(c"log").insert(
+        endings,
+        |Ending { delivery, reason, provider_message_id, error, duration }, row| {
+            delivery.set_common_columns(row, now);
+            row.set("duration", duration)
+                .set("status", reason.map_or("sent", Reason::status))
+                .set("reason", reason.map(Reason::as_str))
+                .set("provider_message_id", provider_message_id)
+                .set("last_error", error);
+        },
     );
 }

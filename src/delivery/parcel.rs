@@ -9,7 +9,7 @@ use super::waiting::Waiting;
 use crate::catalog::providers::Configured;
 use crate::model::states::Priority;
 use crate::model::{Time, ids};
-use crate::pg::{self, sql};
+use crate::pg::{self, Table, sql};
 use crate::rules::backoff;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -152,23 +152,22 @@ pub fn store(
     }
     let (id, all): (_, Vec<_>) =
         (ids::new(now), envelopes.iter().flat_map(|envelope| &envelope.deliveries).collect());
-    pg::execute(
-        sql!("delivery/parcel", "store"),
-        &[
-            &id,
-            &provider.id,
-            &now,
-            &expires_at,
-            &provider.provider.channel,
-            &provider.name,
-            &pg::column(&all, |d| d.id),
-            &pg::column(&all, |d| d.item),
-            &pg::column(&all, |d| d.attempts),
-            &pg::column(&all, |d| &d.tenant),
-            &pg::column(&all, |d| &d.recipient),
-            &freeze(&envelopes),
-        ],
-    );
+    Table(c"parcels").insert(&[id], |id, row| {
+        row.set("id", id)
+            .set("lane", provider.id)
+            .set("created_at", now)
+            .set("expires_at", expires_at)
+            .set("size", all.len() as i32)
+            .set("channel", &provider.provider.channel)
+            .set("provider", &provider.name)
+            .set("settled", Vec::<i32>::new())
+            .set("ids", pg::column(&all, |d| d.id))
+            .set("items", pg::column(&all, |d| d.item))
+            .set("attempts", pg::column(&all, |d| d.attempts))
+            .set("tenants", pg::column(&all, |d| &d.tenant))
+            .set("recipients", pg::column(&all, |d| &d.recipient))
+            .set("contents", freeze(&envelopes));
+    });
     id
 }
 

@@ -4,7 +4,7 @@ use super::entry::Delivery;
 use super::frozen::{freeze, thaw};
 use crate::model::Time;
 use crate::model::states::Priority;
-use crate::pg::{self, Param, Row, sql};
+use crate::pg::{self, Param, Row, Table, sql};
 use uuid::Uuid;
 
 /// Past this many, the rest of a digest's items go in the next one.
@@ -18,39 +18,22 @@ pub struct Waiting {
 }
 
 pub fn store(rows: &[Waiting], now: Time) {
-    if rows.is_empty() {
-        return;
-    }
-    pg::execute(
-        sql!("delivery/waiting", "store"),
-        &[
-            &now,
-            &pg::column(rows, |w| w.delivery.id),
-            &pg::column(rows, |w| w.delivery.item),
-            &pg::column(rows, |w| w.delivery.device),
-            &pg::column(rows, |w| w.lane),
-            &pg::column(rows, |w| w.delivery.envelope),
-            &pg::column(rows, |w| w.delivery.batch),
-            &pg::column(rows, |w| w.delivery.created_at),
-            &pg::column(rows, |w| w.due_at),
-            &pg::column(rows, |w| w.delivery.retry_at),
-            &pg::column(rows, |w| w.delivery.ready_since),
-            &pg::column(rows, |w| w.delivery.attempted_at),
-            &pg::column(rows, |w| w.delivery.attempts),
-            &pg::column(rows, |w| w.delivery.failures),
-            &pg::column(rows, |w| w.delivery.priority as i32),
-            &pg::column(rows, |w| &w.delivery.tenant),
-            &pg::column(rows, |w| &w.delivery.recipient),
-            &pg::column(rows, |w| &w.delivery.channel),
-            &pg::column(rows, |w| &w.delivery.kind),
-            &pg::column(rows, |w| &w.delivery.subject),
-            &pg::column(rows, |w| &w.delivery.rule),
-            &pg::column(rows, |w| &w.delivery.gathering),
-            &pg::column(rows, |w| &w.delivery.provider),
-            &pg::column(rows, |w| &w.delivery.last_error),
-            &pg::column(rows, |w| w.delivery.sealed.as_ref().map(freeze)),
-        ],
-    );
+    Table(c"waiting").insert(rows, |Waiting { delivery, due_at, lane }, row| {
+        delivery.set_common_columns(row, now);
+        row.set("lane", lane)
+            .set("envelope", delivery.envelope)
+            .set("batch", delivery.batch)
+            .set("due_at", due_at)
+            .set("retry_at", delivery.retry_at)
+            .set("ready_since", delivery.ready_since)
+            .set("attempted_at", delivery.attempted_at)
+            .set("failures", delivery.failures)
+            .set("strikes", 0)
+            .set("priority", delivery.priority as i32)
+            .set("gathering", &delivery.gathering)
+            .set("last_error", &delivery.last_error)
+            .set("sealed", delivery.sealed.as_ref().map(freeze));
+    });
 }
 
 /// Whether `take` would get it.

@@ -3,7 +3,7 @@
 use crate::catalog::installation;
 use crate::model::states::{Priority, Reason};
 use crate::model::{Time, ids};
-use crate::pg::{self, shared::HINTS, sql};
+use crate::pg::{self, Table, shared::HINTS, sql};
 use uuid::Uuid;
 
 /// Wakes these recipients' listeners when the transaction commits.
@@ -64,13 +64,18 @@ impl Order<'_> {
     }
 
     fn place(&self, id: Uuid, range: Option<(Uuid, Uuid)>, items: Option<&[Uuid]>) {
-        let ((first, last), reason) = (range.unzip(), self.reason.map(Reason::as_str));
-        let Self { tenant, channel, priority, now, .. } = self;
-        pg::execute(
-            sql!("inbox/changes", "order"),
-            &[&id, &first, &last, now, &(*priority as i32), tenant, channel, &reason, &items],
-        );
-        pg::wake::outbox(id, *priority == Priority::Bulk);
+        Table(c"outbox").insert(&[id], |id, row| {
+            row.set("id", id)
+                .set("first_item", range.map(|(first, _)| first))
+                .set("last_item", range.map(|(_, last)| last))
+                .set("created_at", self.now)
+                .set("priority", self.priority as i32)
+                .set("tenant", self.tenant)
+                .set("channel", self.channel)
+                .set("reason", self.reason.map(Reason::as_str))
+                .set("items", items);
+        });
+        pg::wake::outbox(id, self.priority == Priority::Bulk);
     }
 }
 

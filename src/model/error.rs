@@ -57,7 +57,7 @@ impl fmt::Display for Error {
 
 impl From<easy_ping_providers::ConfigError> for Error {
     fn from(error: easy_ping_providers::ConfigError) -> Self {
-        Self::invalid(error.message, error.hint)
+        Self::new(if error.over_limit { Code::Limit } else { Code::Invalid }, error.message, error.hint)
     }
 }
 

@@ -7,11 +7,13 @@ use std::fmt;
 pub struct ConfigError {
     pub message: String,
     pub hint: String,
+    /// It is well formed, but too large.
+    pub over_limit: bool,
 }
 
 impl ConfigError {
     pub(crate) fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { message: message.into(), hint: hint.into() }
+        Self { message: message.into(), hint: hint.into(), over_limit: false }
     }
 
     pub(crate) fn unknown<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> Self {

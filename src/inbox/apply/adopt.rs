@@ -6,7 +6,7 @@ use super::holders;
 use super::store::{self, Content, Found, Target};
 use crate::catalog::access::Rights;
 use crate::inbox::changes;
-use crate::model::states::{Audience, Visibility};
+use crate::model::states::Audience;
 use crate::model::{Result, ids};
 use crate::pg::{self, sql};
 use uuid::Uuid;
@@ -78,7 +78,7 @@ fn rename(id: Uuid, to: &Call, recipient: &str, reclassifies: bool) {
             &to.now,
             &reclassifies,
             &to.given.app,
-            &(to.visibility != Visibility::Tenant).then_some(to.visibility.as_str()),
+            &to.stored_visibility(),
             &ids::new(to.now),
         ],
     );

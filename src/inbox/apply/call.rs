@@ -135,6 +135,10 @@ impl<'a> Call<'a> {
         })
     }
 
+    pub fn stored_visibility(&self) -> Option<&'static str> {
+        (self.visibility != Visibility::Tenant).then_some(self.visibility.as_str())
+    }
+
     pub fn fold(&self) -> Option<i64> {
         let subject = self.given.subject.as_deref().filter(|_| self.kind.collapse)?;
         Some(digest(&[&self.tenant, &self.kind.name, subject]).cast_signed())

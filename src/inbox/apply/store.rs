@@ -3,11 +3,14 @@
 use super::call::Call;
 use super::holders::Held;
 use crate::model::revision::{Stamp, Stored};
-use crate::model::states::{Audience, Reason, Visibility, Workflow};
-use crate::pg::{self, Jsonb, Param, sql};
+use crate::model::states::{Audience, INBOX, Reason, Workflow};
+use crate::pg::{self, Jsonb, NewRow, Table, sql};
 use crate::render::Rendered;
-use std::collections::HashSet;
+use std::ffi::CStr;
 use uuid::Uuid;
+
+const ITEMS: Table = Table(c"items");
+const IDENTITY: &CStr = c"items_identity";
 
 pub struct Target<'a> {
     pub id: Uuid,
@@ -18,6 +21,17 @@ pub struct Target<'a> {
     pub muted: Option<Reason>,
     /// Its own wording, if that depends on the reader.
     pub text: Option<Box<Rendered>>,
+}
+
+impl Target<'_> {
+    fn place(&self, call: &Call) -> char {
+        match () {
+            () if call.withdraws() => 'w',
+            () if !self.listed => 'u',
+            () if call.given.archived_at.is_some() => 'a',
+            () => 'i',
+        }
+    }
 }
 
 pub struct Found {
@@ -53,6 +67,17 @@ impl<'a> Content<'a> {
         }
     }
 
+    fn inline_data(&self) -> Option<&'a Jsonb> {
+        self.data.filter(|_| self.message.is_none())
+    }
+
+    /// What goes in the item's own row: an import's wording, the reader's own, or what no message holds.
+    fn text_for<'t>(&'t self, call: &'t Call, target: &'t Target) -> [Option<&'t str>; 3] {
+        let common = if self.message.is_none() { self.text } else { [None; 3] };
+        let (rendered, given) = (target.text.as_deref().map_or(common, text_of), &call.given);
+        [0, 1, 2].map(|part| [&given.title, &given.body, &given.url][part].as_deref().or(rendered[part]))
+    }
+
     pub fn store_shared(&self, call: &Call, last_item: Uuid) {
         if let (Some(id), Some(data)) = (self.message, self.data) {
             store_message(id, last_item, self.text, data);
@@ -74,26 +99,129 @@ pub fn store_message(id: Uuid, last_item: Uuid, [title, body, url]: [Option<&str
     );
 }
 
-/// Returns the targets that were inserted, and those whose identity is taken. With a revision, or for
+/// Returns the targets that were inserted, and those whose identity was taken. With a revision, or for
 /// a withdrawal, the rows that they collided with are now locked.
 pub fn insert<'a>(
     call: &Call,
     content: &Content,
-    targets: Vec<Target<'a>>,
+    mut targets: Vec<Target<'a>>,
 ) -> (Vec<Target<'a>>, Vec<Target<'a>>) {
-    let locks = call.stamp.revision > 0 || call.withdraws() || call.given.revised == Some(true);
-    let statement = if locks { sql!("inbox/apply", "insert_or_lock") } else { sql!("inbox/apply", "insert") };
-    let inserted =
-        with_params(call, content, &targets, |params| pg::query(statement, params, |row| row.at::<Uuid>(0)));
-    if inserted.len() == targets.len() {
-        return (targets, Vec::new());
+    let (mut done, mut taken) = (0, Vec::new());
+    loop {
+        let (unique, rest) = (call.identity.map(|_| IDENTITY), &targets[done..]);
+        let common = |row: &mut NewRow| common_columns(call, content, row);
+        done += ITEMS.insert_until_taken(unique, rest, common, |target, row| {
+            let [title, body, url] = content.text_for(call, target);
+            row.set("id", target.id).set("recipient", target.recipient).set("box", target.place(call));
+            row.set("live", target.live.then_some(true))
+                .set("title", title)
+                .set("body", body)
+                .set("url", url);
+        });
+        let Some(after) = targets.get(done + 1..) else { break };
+        let run = done..=done
+            + ITEMS.count_taken(IDENTITY, after, |target, row| {
+                row.set("identity", call.identity).set("recipient", target.recipient);
+            });
+        done = run.end() + 1;
+        wait_for(call, &targets[run.clone()]);
+        taken.extend(run);
     }
-    let inserted: HashSet<_> = inserted.into_iter().collect();
-    targets.into_iter().partition(|target| inserted.contains(&target.id))
+    let mut positions = 0..;
+    let collided = targets
+        .extract_if(.., |_| positions.next().is_some_and(|at| taken.binary_search(&at).is_ok()))
+        .collect();
+    (targets, collided)
+}
+
+/// Waits for whoever is writing these identities. One that turns out to be free is ours until commit.
+fn wait_for(call: &Call, targets: &[Target]) {
+    let locks = call.stamp.revision > 0 || call.withdraws() || call.given.revised == Some(true);
+    let statement =
+        if locks { sql!("inbox/apply", "reserve_or_lock") } else { sql!("inbox/apply", "reserve") };
+    let (ids, recipients) =
+        (pg::column(targets, |target| target.id), pg::column(targets, |target| target.recipient));
+    remove_tombstones(&pg::query(statement, &[&call.identity, &ids, &recipients], |row| row.at(0)), 0);
+}
+
+fn common_columns(call: &Call, content: &Content, row: &mut NewRow) {
+    let given = &call.given;
+    row.set("identity", call.identity)
+        .set("message", content.message)
+        .set("attachments", content.attachments)
+        .set("revision", call.stamp.revision)
+        .set("content_hash", call.stamp.content)
+        .set("arrival", pg::transaction::arrival())
+        .set("fold", call.fold())
+        .set("created_at", call.created_at())
+        .set("updated_at", Some(call.now).filter(|now| *now != call.created_at()))
+        .set("send_at", given.send_at)
+        .set("expires_at", given.expires_at)
+        .set("seen_at", given.seen_at.or(given.read_at))
+        .set("read_at", given.read_at)
+        .set("archived_at", given.archived_at)
+        .set("version", 1)
+        .set("operator", call.audience == Audience::Operator)
+        .set("open", call.workflow == Workflow::Open)
+        .set("action_requested", given.action_requested == Some(true))
+        .set("tenant", &call.tenant)
+        .set("kind", &call.kind.name)
+        .set("key", &given.key)
+        .set("actor", &given.actor)
+        .set("subject", &given.subject)
+        .set("source", &given.source)
+        .set("rule", &given.rule)
+        .set("severity", &given.severity)
+        .set("app", &given.app)
+        .set("visibility", call.stored_visibility())
+        .set("origin_system", &call.origin_system)
+        .set("origin_scope", &given.origin_scope)
+        .set("origin_subject", &given.origin_subject)
+        .set("mirror", call.mirror())
+        .set("data", content.inline_data())
+        .set("address", &given.address);
 }
 
 pub fn update(call: &Call, content: &Content, targets: &[Target]) {
-    with_params(call, content, targets, |params| pg::execute(sql!("inbox/apply", "update"), params));
+    let given = &call.given;
+    let text = |part: usize| pg::column(targets, |target| content.text_for(call, target)[part]);
+    pg::execute(
+        sql!("inbox/apply", "update"),
+        &[
+            &pg::column(targets, |target| target.id),
+            &pg::column(targets, |target| target.place(call)),
+            &pg::column(targets, |target| target.live.then_some(true)),
+            &text(0),
+            &text(1),
+            &text(2),
+            &call.stamp.revision,
+            &call.stamp.content,
+            &call.fold(),
+            &call.now,
+            &given.send_at,
+            &given.expires_at,
+            &(call.workflow == Workflow::Open),
+            &(given.action_requested == Some(true)),
+            &call.kind.name,
+            &given.origin_scope,
+            &given.app,
+            &call.stored_visibility(),
+            &call.mirror(),
+            &content.message,
+            &content.attachments,
+            &content.inline_data(),
+            &given.address,
+            &given.actor,
+            &given.subject,
+            &given.source,
+            &given.rule,
+            &given.severity,
+            &given.origin_subject,
+            &(given.realert == Some(true)),
+            &call.uses(INBOX),
+            &pg::transaction::arrival(),
+        ],
+    );
 }
 
 /// What each target collided with, unless it has since gone.
@@ -120,72 +248,4 @@ pub fn remove_tombstones(ids: &[Uuid], up_to_revision: i64) {
     if !ids.is_empty() {
         pg::execute(sql!("inbox/apply", "remove_tombstones"), &[&ids, &up_to_revision]);
     }
-}
-
-fn with_params<T>(
-    call: &Call,
-    content: &Content,
-    targets: &[Target],
-    run: impl FnOnce(&[&dyn Param]) -> T,
-) -> T {
-    let given = &call.given;
-    let inline = content.message.is_none();
-    let text = |part: usize| -> Vec<Option<&str>> {
-        let imported = [&given.title, &given.body, &given.url][part].as_deref();
-        let own = targets
-            .iter()
-            .map(|target| target.text.as_deref().map_or(content.text[part], |text| text_of(text)[part]));
-        let shared = !inline && targets.iter().all(|target| target.text.is_none());
-        if shared { Vec::new() } else { own.map(|own| imported.or(own)).collect() }
-    };
-    let place = |target: &Target| match () {
-        () if call.withdraws() => 'w',
-        () if !target.listed => 'u',
-        () if given.archived_at.is_some() => 'a',
-        () => 'i',
-    };
-    run(&[
-        &Vec::from_iter(targets.iter().map(|target| target.id)),
-        &Vec::from_iter(targets.iter().map(|target| target.recipient)),
-        &Vec::from_iter(targets.iter().map(place)),
-        &Vec::from_iter(targets.iter().map(|target| target.live.then_some(true))),
-        &text(0),
-        &text(1),
-        &text(2),
-        &call.identity,
-        &content.message,
-        &content.attachments,
-        &call.stamp.revision,
-        &call.stamp.content,
-        &pg::transaction::arrival(),
-        &call.fold(),
-        &call.created_at(),
-        &call.now,
-        &given.send_at,
-        &given.expires_at,
-        &given.seen_at.or(given.read_at),
-        &given.read_at,
-        &given.archived_at,
-        &(call.audience == Audience::Operator),
-        &(call.workflow == Workflow::Open),
-        &(given.action_requested == Some(true)),
-        &call.tenant,
-        &call.kind.name,
-        &given.key,
-        &given.actor,
-        &given.subject,
-        &given.source,
-        &given.rule,
-        &given.severity,
-        &given.app,
-        &(call.visibility != Visibility::Tenant).then_some(call.visibility.as_str()),
-        &call.origin_system,
-        &given.origin_scope,
-        &given.origin_subject,
-        &call.mirror(),
-        &content.data.filter(|_| inline),
-        &given.address,
-        &(given.realert == Some(true)),
-        &call.uses(crate::model::states::INBOX),
-    ])
 }

@@ -1,0 +1,235 @@
+//! Inserts rows as COPY does, without a statement.
+//!
+//! Starting the executor for one INSERT costs more than writing the row and its index entries, most
+//! of it spent preparing the predicates of indexes that the row is not in. Here they are prepared once.
+
+mod indexes;
+
+use super::role::PRIVATE_SCHEMA;
+use super::value::ToSql;
+use indexes::Indexes;
+use pgrx::pg_sys::{self, Datum, Oid};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::CStr;
+use std::mem::ManuallyDrop;
+
+/// One of our own tables. They have no defaults, checks or row triggers, which this would skip.
+#[derive(Clone, Copy)]
+pub struct Table(pub &'static CStr);
+
+/// A column that is not set is null.
+pub struct NewRow {
+    columns: Vec<Column>,
+    values: Vec<Datum>,
+    nulls: Vec<bool>,
+    /// The columns in the order that they were set last time, which saves looking them up.
+    order: Vec<(&'static str, usize)>,
+    next: usize,
+}
+
+struct Column {
+    name: String,
+    type_oid: Oid,
+    required: bool,
+}
+
+impl NewRow {
+    pub fn set<T: ToSql>(&mut self, name: &'static str, value: T) -> &mut Self {
+        if self.order.get(self.next).is_none_or(|(expected, _)| !std::ptr::eq(*expected, name)) {
+            let found = self.columns.iter().position(|column| column.name == name);
+            self.order.truncate(self.next);
+            self.order.push((name, found.unwrap_or_else(|| panic!("no column {name}"))));
+        }
+        let (index, datum) = (self.order[self.next].1, value.datum());
+        assert!(self.columns[index].type_oid == T::OID, "column {name} is not of type {}", T::NAME);
+        (self.values[index], self.nulls[index]) = (datum.unwrap_or(Datum::null()), datum.is_none());
+        self.next += 1;
+        self
+    }
+
+    fn check_required(&self) {
+        let missing = self.columns.iter().zip(&self.nulls).find(|(column, null)| column.required && **null);
+        assert!(missing.is_none(), "column {} is null", missing.map_or("", |(column, _)| &column.name));
+    }
+}
+
+impl Table {
+    pub fn insert<R>(self, rows: &[R], each: impl Fn(&R, &mut NewRow)) {
+        self.insert_until_taken(None, rows, |_| (), each);
+    }
+
+    /// Stops at the first row whose entry in the `unique` index is taken, or is being taken by another
+    /// transaction, and returns how many went in before it. It never waits, and never raises a violation.
+    pub fn insert_until_taken<R>(
+        self,
+        unique: Option<&CStr>,
+        rows: &[R],
+        common: impl FnOnce(&mut NewRow),
+        each: impl Fn(&R, &mut NewRow),
+    ) -> usize {
+        if rows.is_empty() {
+            return 0;
+        }
+        // SAFETY: every value was checked against its column's type. On an error, aborting the
+        // transaction closes the relations and frees the memory.
+        self.open(|table| unsafe {
+            pg_sys::PreventCommandIfReadOnly(c"INSERT".as_ptr());
+            let command = pg_sys::GetCurrentCommandId(true);
+            let transaction = pg_sys::GetCurrentTransactionId();
+            let token = unique.map(|_| pg_sys::SpeculativeInsertionLockAcquire(transaction));
+            let after_common = table.start_row(common);
+            let inserted = table.for_each_tuple(rows, after_common, each, |table, tuple, first| {
+                table.row.check_required();
+                let (relation, indexes) = (table.relation, &mut table.indexes);
+                let (Some(unique), Some(token)) = (unique, token) else {
+                    pg_sys::heap_insert(relation, tuple, command, 0, std::ptr::null_mut());
+                    indexes.add(relation, tuple, None);
+                    return true;
+                };
+                // A repeated call is turned away before it leaves a dead row behind.
+                if first && indexes.holds(relation, tuple, unique) {
+                    return false;
+                }
+                // The protocol of ON CONFLICT: whoever meets this row waits for the token, not for our commit.
+                pg_sys::ItemPointerSet(
+                    &raw mut (*(*tuple).t_data).t_ctid,
+                    token,
+                    pg_sys::SpecTokenOffsetNumber as u16,
+                );
+                pg_sys::heap_insert(
+                    relation,
+                    tuple,
+                    command,
+                    pg_sys::HEAP_INSERT_SPECULATIVE as i32,
+                    std::ptr::null_mut(),
+                );
+                let free = indexes.add(relation, tuple, Some(unique));
+                match free {
+                    true => pg_sys::heap_finish_speculative(relation, &raw mut (*tuple).t_self),
+                    false => pg_sys::heap_abort_speculative(relation, &raw mut (*tuple).t_self),
+                }
+                free
+            });
+            token.inspect(|_| pg_sys::SpeculativeInsertionLockRelease(transaction));
+            pg_sys::CommandCounterIncrement();
+            inserted
+        })
+    }
+
+    /// How many of these in a row have their entry in the `unique` index taken by a committed row, or our own.
+    pub fn count_taken<R>(self, unique: &CStr, rows: &[R], each: impl Fn(&R, &mut NewRow)) -> usize {
+        // SAFETY: as above.
+        self.open(|table| unsafe {
+            let start = table.start_row(|_| ());
+            table.for_each_tuple(rows, start, each, |table, tuple, _| {
+                table.indexes.holds(table.relation, tuple, unique)
+            })
+        })
+    }
+
+    fn open<T>(self, body: impl FnOnce(&mut Open) -> T) -> T {
+        thread_local! {
+            // Never dropped, as by then Postgres has shut down.
+            static KEPT: ManuallyDrop<RefCell<HashMap<&'static CStr, Open>>> = ManuallyDrop::default();
+        }
+        // SAFETY: the lock is held until the transaction ends, and keeps the table's definition as it is.
+        unsafe {
+            let schema = pg_sys::get_namespace_oid(PRIVATE_SCHEMA.as_ptr(), false);
+            let relation = pg_sys::table_open(
+                pg_sys::get_relname_relid(self.0.as_ptr(), schema),
+                pg_sys::RowExclusiveLock as i32,
+            );
+            // It is taken out while in use, so that an error can't leave a half-used one behind.
+            let kept =
+                KEPT.with(|kept| kept.borrow_mut().remove(self.0)).filter(|kept| kept.describes(relation));
+            let mut table = kept.unwrap_or_else(|| Open::new(relation));
+            table.relation = relation;
+            table.indexes.refresh(relation);
+            let scratch = pgrx::PgMemoryContexts::Transient {
+                parent: pg_sys::CurrentMemoryContext,
+                name: "easy_ping insert",
+                min_context_size: 0,
+                initial_block_size: 8192,
+                max_block_size: 1 << 23,
+            };
+            let result = { scratch }.switch_to(|_| body(&mut table));
+            table.indexes.close();
+            pg_sys::table_close(relation, pg_sys::NoLock as i32);
+            KEPT.with(|kept| kept.borrow_mut().insert(self.0, table));
+            result
+        }
+    }
+}
+
+struct Open {
+    relation: pg_sys::Relation,
+    oid: Oid,
+    row: NewRow,
+    indexes: Indexes,
+}
+
+impl Open {
+    /// # Safety
+    /// For all of these, `relation` is open and locked.
+    unsafe fn new(relation: pg_sys::Relation) -> Self {
+        let table = unsafe { &*relation };
+        assert!(
+            unsafe { (*table.rd_rel).relam } == Oid::from(pg_sys::HEAP_TABLE_AM_OID),
+            "our tables must use heap storage"
+        );
+        let columns = unsafe { pgrx::PgTupleDesc::from_pg_unchecked(table.rd_att) };
+        let columns: Vec<_> = (columns.iter())
+            .map(|column| Column {
+                name: column.name().into(),
+                type_oid: column.atttypid,
+                required: column.attnotnull,
+            })
+            .collect();
+        let (values, nulls) = (vec![Datum::null(); columns.len()], vec![true; columns.len()]);
+        let row = NewRow { columns, values, nulls, order: Vec::new(), next: 0 };
+        Self { relation, oid: table.rd_id, row, indexes: unsafe { Indexes::new(relation) } }
+    }
+
+    unsafe fn describes(&self, relation: pg_sys::Relation) -> bool {
+        let table = unsafe { &*relation };
+        let columns = unsafe { pgrx::PgTupleDesc::from_pg_unchecked(table.rd_att) };
+        self.oid == table.rd_id
+            && columns.iter().map(|column| column.atttypid).eq(self.row.columns.iter().map(|c| c.type_oid))
+    }
+
+    /// Returns where each row's own columns start in the order of setting.
+    fn start_row(&mut self, common: impl FnOnce(&mut NewRow)) -> usize {
+        self.row.nulls.fill(true);
+        self.row.next = 0;
+        common(&mut self.row);
+        self.row.next
+    }
+
+    /// Returns for how many `visit` said to go on. It is told whether the row is the first.
+    unsafe fn for_each_tuple<R>(
+        &mut self,
+        rows: &[R],
+        start: usize,
+        each: impl Fn(&R, &mut NewRow),
+        mut visit: impl FnMut(&mut Self, pg_sys::HeapTuple, bool) -> bool,
+    ) -> usize {
+        let common_nulls = self.row.nulls.clone();
+        let visited = rows.iter().enumerate().take_while(|(index, source)| unsafe {
+            pgrx::check_for_interrupts!();
+            let outer = self.indexes.start_row();
+            self.row.next = start;
+            self.row.nulls.copy_from_slice(&common_nulls);
+            each(source, &mut self.row);
+            let tuple = pg_sys::heap_form_tuple(
+                (*self.relation).rd_att,
+                self.row.values.as_mut_ptr(),
+                self.row.nulls.as_mut_ptr(),
+            );
+            let go_on = visit(self, tuple, *index == 0);
+            pg_sys::CurrentMemoryContext = outer;
+            go_on
+        });
+        visited.count()
+    }
+}

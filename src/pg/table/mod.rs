@@ -92,8 +92,8 @@ impl Table {
                     return false;
                 }
                 // The protocol of ON CONFLICT: whoever meets this row waits for the token, not for our commit.
-                pg_sys::ItemPointerSet(
-                    &raw mut (*(*tuple).t_data).t_ctid,
+                pgrx::itemptr::item_pointer_set_all(
+                    &mut (*(*tuple).t_data).t_ctid,
                     token,
                     pg_sys::SpecTokenOffsetNumber as u16,
                 );
@@ -175,7 +175,7 @@ impl Open {
     unsafe fn new(relation: pg_sys::Relation) -> Self {
         let table = unsafe { &*relation };
         assert!(
-            unsafe { (*table.rd_rel).relam } == Oid::from(pg_sys::HEAP_TABLE_AM_OID),
+            unsafe { (*table.rd_rel).relam } == pg_sys::HEAP_TABLE_AM_OID,
             "our tables must use heap storage"
         );
         let columns = unsafe { pgrx::PgTupleDesc::from_pg_unchecked(table.rd_att) };

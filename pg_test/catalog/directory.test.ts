@@ -118,3 +118,13 @@ test("a table that a migration has locked does not hold up the worker", async ()
   await migration.query("commit");
   expect(await sent(db, "news")).toHaveLength(1);
 });
+
+test("phone numbers and other addresses are normalised, and merge by name", async () => {
+  const db = await furnished(cluster);
+  await db.query(`
+    select notify.set_provider(name, 'capture', jsonb_build_object('channel', name)) from unnest('{sms,slack}'::text[]) name;
+    select notify.define_kind('alert', '{sms,slack}'), notify.set_recipient('bob', addresses => '{"fax": "1"}');
+    create view people as select 'bob' as recipient, '+1 (415) 555-0100' as phone, '{"Slack": "U1", "x": 7}'::jsonb as addresses;
+    select notify.use_directory('people')`);
+  expect((await sent(db, "alert", { to: "bob" })).map((message) => message.address).sort()).toEqual(["+14155550100", "U1"]);
+});

@@ -1,5 +1,6 @@
 -- name: varies
-select exists (select from routes where kind in ($1, '') and tenant > '')
+select exists (select from routes where kind in ($1, '')) as routed,
+       exists (select from routes where kind in ($1, '') and tenant > '') as by_tenant
 
 -- name: lookup
 -- Most specific first. A tenant's route replaces the shared one for the same kind and channel.

@@ -14,12 +14,18 @@ const MOST_THROTTLE_COUNT: i32 = 1000;
 
 pub fn get(kind: &str, channel: &str, tenant: &str) -> Rc<Route> {
     thread_local! {
-        static VARIES: Cache<String, bool> = Cache::default();
+        static USUAL: Rc<Route> = Rc::default();
+        static VARIES: Cache<String, (bool, bool)> = Cache::default();
         static CACHE: Cache<String, Rc<Route>> = Cache::default();
     }
+    let read = |row: &pg::Row| (row.get("routed"), row.get("by_tenant"));
+    let (routed, by_tenant) = VARIES
+        .with(|cache| cache.get(kind, || pg::read(sql!("catalog/routes", "varies"), &[&kind], read)[0]));
+    if !routed {
+        return USUAL.with(Rc::clone);
+    }
     // Until some tenant has a route of its own, they all share one cache entry.
-    let varies = || pg::read_one(sql!("catalog/routes", "varies"), &[&kind]) == Some(true);
-    let tenant = if !tenant.is_empty() && VARIES.with(|cache| cache.get(kind, varies)) { tenant } else { "" };
+    let tenant = if by_tenant { tenant } else { "" };
     let load = || {
         let found = pg::read(sql!("catalog/routes", "lookup"), &[&kind, &channel, &tenant], Fields::read);
         Rc::new(found.into_iter().rfold(Route::default(), |broader, fields| fields.over(broader)))

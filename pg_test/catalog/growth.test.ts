@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { startCluster } from "../harness/index.ts";
+import { furnished, subscription } from "./support.ts";
+
+const cluster = await startCluster({ autovacuum: false });
+
+test("plans made while the tables were empty still read only one person's rows once they have grown", async () => {
+  const db = await furnished(cluster);
+  await db.query(`select notify.set_provider('push', 'web_push', '{"subject": "ops@acme.test"}'), notify.pause('push');
+                  select notify.define_kind('both', '{email,push}'); analyze`);
+  const blocks = `select sum(pg_stat_get_xact_blocks_fetched(oid))::int from pg_class
+                  where relnamespace = 'notify_private'::regnamespace and relname ~ '^(recipients|preferences|devices|followers|suppressions)'`;
+  const blocksRead = async () => {
+    await db.query("begin");
+    const before = await db.value(blocks);
+    await db.call("add_device", { recipient: "alice", type: "web_push", subscription: subscription(1), tenant: "acme" });
+    await db.query(`select notify.follow('alice', 'mine', 'acme'), notify.preferences('alice', 'acme');
+                    select notify.publish_topic('mine', 'both', tenant => 'acme'), notify.publish_topic('*', 'both', tenant => 'tiny');
+                    select notify.run()`);
+    const after = await db.value(blocks);
+    await db.query("rollback");
+    return after - before;
+  };
+  await blocksRead();
+  await db.connect().query(`
+    create temp table crowd as select n::text as id, repeat('x', 400) || n as long from generate_series(1, 20000) n;
+    insert into notify_private.recipients (recipient, tenant) select long, 'acme' from crowd;
+    insert into notify_private.followers select 'acme', 'theirs', long from crowd;
+    insert into notify_private.preferences select long, 'acme', '', '', '' from crowd;
+    insert into notify_private.suppressions select 'email', long, null, 'manual', now() from crowd;
+    insert into notify_private.devices select gen_random_uuid(), now(), now(), now(), 1, true, long, 'acme', 'fcm', long, '{}' from crowd`);
+  const read = await blocksRead();
+  expect(read).toBeGreaterThan(0);
+  expect(read).toBeLessThan(300);
+});

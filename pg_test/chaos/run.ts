@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Database, Random, startCluster, until } from "../harness/index.ts";
+import { type Cluster, type Database, Random, startCluster, until } from "../harness/index.ts";
 import { check, type FinalState } from "./check.ts";
 import { type FaultName, FAULTS, type Scene, schedule } from "./faults.ts";
 import { Ledger } from "./ledger.ts";
@@ -47,7 +47,7 @@ export async function runChaos(options: Options) {
     "of them repeats": ledger.attempts.length - new Set(ledger.attempts.map((each) => each.idempotencyKey)).size,
   };
   const outcomes = await db.rows("select channel, status, reason, count(*) from notify.deliveries group by 1, 2, 3");
-  return { violations: check(ledger, state), figures, outcomes, log: db.cluster.log() };
+  return { violations: check(ledger, state), figures, outcomes, log: run.log() };
 }
 
 async function finalState(db: Database): Promise<FinalState> {
@@ -65,6 +65,7 @@ class Run implements Scene {
   /** Enough that no digest passes the 50 items that it lists. */
   private readonly recipients: number;
   private readonly transactions: Array<Promise<void>> = [];
+  private readonly primaries = new Set<Cluster>();
   private minutesAhead = 0;
 
   private constructor(
@@ -110,6 +111,7 @@ class Run implements Scene {
         await published(quota - random.int(0, Math.floor(share)));
         await sleep(random.int(0, 200));
         options.progress?.(`fault ${index + 1} of ${faults.length}, at ${ledger.published} notifications: ${name}`);
+        this.primaries.add(this.db.cluster);
         await FAULTS[name](this);
         await this.advanceClock(random.int(0, 10));
         // Otherwise most messages would be sent after the last fault, in peace.
@@ -121,6 +123,10 @@ class Run implements Scene {
       stopping = true;
       await Promise.all(this.transactions);
     }
+  }
+
+  log(): string {
+    return [...this.primaries.add(this.db.cluster)].map((cluster) => cluster.log()).join("");
   }
 
   holdTransaction(): void {

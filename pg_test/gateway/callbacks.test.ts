@@ -54,7 +54,9 @@ test("Twilio's report is checked against the URL that it called, behind a proxy 
   const path = "/v1/callbacks/text?campaign=a%20b";
   const form = new URLSearchParams({ MessageSid: "SM1", MessageStatus: "delivered", To: "+14155550101" });
   const report = async (via: typeof gateway, base: string, headers = {}) => {
-    const signature = createHmac("sha1", "secret").update(base + path + [...form].flat().join("")).digest("base64");
+    const signature = createHmac("sha1", "secret")
+      .update(base + path + [...form].flat().join(""))
+      .digest("base64");
     const all = { "content-type": "application/x-www-form-urlencoded", "x-twilio-signature": signature, ...headers };
     return (await via.anonymous.post(path, form.toString(), all)).status;
   };
@@ -63,7 +65,9 @@ test("Twilio's report is checked against the URL that it called, behind a proxy 
   expect((await delivery()).status).toBe("sent");
   expect(await report(gateway, gateway.url)).toBe(200);
   await until(async () => (await delivery()).status === "delivered");
-  expect(await report(gateway, "https://acme.test", { "x-forwarded-proto": "https", "x-forwarded-host": "acme.test" })).toBe(200);
+  expect(
+    await report(gateway, "https://acme.test", { "x-forwarded-proto": "https", "x-forwarded-host": "acme.test" }),
+  ).toBe(200);
   const mounted = await serve(db, { args: ["--public-url", "https://acme.test/ping/"] });
   expect(await report(mounted, "https://acme.test/ping")).toBe(200);
 });

@@ -150,7 +150,10 @@ export async function setUpPush(db: Database): Promise<void> {
 }
 
 export function device() {
-  const keys = { p256dh: createECDH("prime256v1").generateKeys("base64url"), auth: randomBytes(16).toString("base64url") };
+  const keys = {
+    p256dh: createECDH("prime256v1").generateKeys("base64url"),
+    auth: randomBytes(16).toString("base64url"),
+  };
   return { type: "web_push", subscription: { endpoint: `http://127.0.0.1:9/${randomUUID()}`, keys } };
 }
 

@@ -10,13 +10,32 @@ import { Caller, device, operations, setUp, setUpPush } from "./gateway.ts";
 const { db, gateway, publish } = await setUp(await startCluster(), { args: ["--rate-limit", "0"] });
 await setUpPush(db);
 await db.query("select notify.define_kind('reply', channels => '{inbox,email}', title => 'Hi')");
-await db.call("set_provider", { name: "text", type: "twilio", config: { account_sid: "AC1", auth_token: "t", from: "Acme", base_url: gateway.url } });
+await db.call("set_provider", {
+  name: "text",
+  type: "twilio",
+  config: { account_sid: "AC1", auth_token: "t", from: "Acme", base_url: gateway.url },
+});
 const ann = await gateway.as("ann");
 const remote = new Caller(gateway.url, await db.call("create_remote_key", { name: "remote" }));
 const id = await publish("ann", "item");
 await publish("bystander", "untouched");
 
-const TEXTS = ["", " ", "\0", "\ud800", "💥", "'); select 1; --", "{a,b}", '"', "\\", "%", "../..", "<b>", "{{ 1 }}", "\r\nx: y"]
+const TEXTS = [
+  "",
+  " ",
+  "\0",
+  "\ud800",
+  "💥",
+  "'); select 1; --",
+  "{a,b}",
+  '"',
+  "\\",
+  "%",
+  "../..",
+  "<b>",
+  "{{ 1 }}",
+  "\r\nx: y",
+]
   .concat(["-1", "0", "1e99", "2147483648", "NaN", "null", "true", "infinity", "ep_", "a.b.c", "é".repeat(3000)])
   .concat(["0000-01-01T00:00:00Z", "9999-12-31T23:59:60+23:59", "+262142-01-01T00:00:00Z"]);
 
@@ -30,7 +49,8 @@ const GOOD: Row = {
   ...device(),
   recipient: "ann",
 };
-const MUTATION_FIELDS = "recipient kind data key revision tenant withdrawn channels send_at created_at status address attachments".split(" ");
+const MUTATION_FIELDS =
+  "recipient kind data key revision tenant withdrawn channels send_at created_at status address attachments".split(" ");
 const { schemas } = (await ann.get("/openapi.json")).body.components;
 
 function anyValue(random: Random, depth = 0): unknown {
@@ -41,10 +61,14 @@ function anyValue(random: Random, depth = 0): unknown {
 
 function anyBody(random: Random, spec: Row): unknown {
   if (random.chance(0.1)) return Uint8Array.from({ length: random.int(0, 64) }, () => random.int(0, 255));
-  if (random.chance(0.1)) return random.pick(["[".repeat(30_000) + "]".repeat(30_000), "[1e999999]", '{"ids":', "null"]);
+  if (random.chance(0.1))
+    return random.pick(["[".repeat(30_000) + "]".repeat(30_000), "[1e999999]", '{"ids":', "null"]);
   const schema = schemas[spec.requestBody?.content["application/json"]?.schema.$ref?.split("/").at(-1)];
   const fields = schema ? Object.keys(schema.properties) : MUTATION_FIELDS;
-  const body = { ...Object.fromEntries(fields.map((field) => [field, GOOD[field]])), [random.pick(fields)]: anyValue(random) };
+  const body = {
+    ...Object.fromEntries(fields.map((field) => [field, GOOD[field]])),
+    [random.pick(fields)]: anyValue(random),
+  };
   return schema ? body : [body];
 }
 
@@ -57,7 +81,15 @@ test.each(await operations(ann))("$name", async ({ name, method, path, spec }) =
     const query = params.length ? `?${random.pick<Row>(params).name}=${encoded()}` : "";
     const target = path.replace("{provider}", random.chance(0.5) ? "text" : encoded()) + query;
     const body = method === "GET" ? undefined : anyBody(random, spec);
-    const header = random.pick(["authorization", "cookie", "origin", "content-type", "last-event-id", "x-forwarded-host", "x-twilio-signature"]);
+    const header = random.pick([
+      "authorization",
+      "cookie",
+      "origin",
+      "content-type",
+      "last-event-id",
+      "x-forwarded-host",
+      "x-twilio-signature",
+    ]);
     const prefix = random.pick(["", "Bearer ", "Bearer ep_", "easy_ping_token=ep_", "\xff"]);
     const headers = random.chance(path === "/v1/events" ? 1 : 0.25) ? { [header]: prefix + encoded() } : {};
 

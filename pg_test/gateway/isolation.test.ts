@@ -44,14 +44,19 @@ const marks = (names: string, attempt: Attempt) =>
   Object.fromEntries(names.split(" ").map((name) => [`POST /v1/notifications/${name}`, attempt]));
 
 const inboxAttempts: Record<string, Attempt> = {
-  ...marks("delivered seen read unread archive unarchive resolve dismiss delete", answers("POST", { ids }, { status: 404 })),
+  ...marks(
+    "delivered seen read unread archive unarchive resolve dismiss delete",
+    answers("POST", { ids }, { status: 404 }),
+  ),
   ...marks("snooze", answers("POST", { ids, until: "2999-01-01T00:00:00Z" }, { status: 404 })),
   ...marks("seen-all read-all delete-read", answers("POST", { as_of }, { body: { count: 0 } })),
   "GET /v1/notifications": answers("GET", undefined, { body: { items: [] } }),
   "GET /v1/counts": answers("GET", undefined, { body: { unseen: 0, unread: 0, open: 0 } }),
   "GET /v1/push-key": answers("GET", undefined, { status: 200 }),
-  "GET /unsubscribe": (intruder, path) => answers("GET", undefined, { status: 400 })(intruder, `${path}?token=${intruder.token}&`),
-  "POST /unsubscribe": (intruder, path) => answers("POST", "", { status: 400 })(intruder, `${path}?token=${intruder.token}&`),
+  "GET /unsubscribe": (intruder, path) =>
+    answers("GET", undefined, { status: 400 })(intruder, `${path}?token=${intruder.token}&`),
+  "POST /unsubscribe": (intruder, path) =>
+    answers("POST", "", { status: 400 })(intruder, `${path}?token=${intruder.token}&`),
   "POST /v1/callbacks/{provider}": (intruder) => answers("POST", {}, { status: 404 })(intruder, "/v1/callbacks/none"),
   "POST /v1/mutations": answers("POST", [{ recipient: "alice", kind: "note", ...home }], { status: 401 }),
   "GET /healthz": answers("GET", undefined, { status: 200 }),
@@ -107,9 +112,12 @@ describe.each([
   });
 });
 
-test.each(routes.filter((route) => !route.spec.security))("$name needs a token, and not in the URL", async ({ method, path }) => {
-  const query = `${disguise}&token=${alice.token}&access_token=${alice.token}`;
-  const reply = await gateway.anonymous.send(method, path + query, method === "GET" ? undefined : {});
-  expect(reply.status).toBe(401);
-  expect(reply.headers.get("www-authenticate")).toBe("Bearer");
-});
+test.each(routes.filter((route) => !route.spec.security))(
+  "$name needs a token, and not in the URL",
+  async ({ method, path }) => {
+    const query = `${disguise}&token=${alice.token}&access_token=${alice.token}`;
+    const reply = await gateway.anonymous.send(method, path + query, method === "GET" ? undefined : {});
+    expect(reply.status).toBe(401);
+    expect(reply.headers.get("www-authenticate")).toBe("Bearer");
+  },
+);

@@ -42,7 +42,8 @@ test.each([
 
 test("only an allowed origin may read replies, errors included", async () => {
   const asks = { "access-control-request-method": "PUT", "access-control-request-headers": "authorization" };
-  const preflight = (origin: string) => gateway.anonymous.send("OPTIONS", "/v1/preferences", undefined, { origin, ...asks });
+  const preflight = (origin: string) =>
+    gateway.anonymous.send("OPTIONS", "/v1/preferences", undefined, { origin, ...asks });
   expect(Object.fromEntries((await preflight(APP)).headers)).toMatchObject({
     "access-control-allow-origin": APP,
     "access-control-allow-credentials": "true",
@@ -51,7 +52,10 @@ test("only an allowed origin may read replies, errors included", async () => {
   });
   const refused = await gateway.anonymous.get("/v1/counts", { origin: APP });
   expect(refused.headers.get("access-control-allow-origin")).toBe(APP);
-  for (const reply of [await preflight("https://other.test"), await ann.get("/v1/counts", { origin: "https://other.test" })]) {
+  for (const reply of [
+    await preflight("https://other.test"),
+    await ann.get("/v1/counts", { origin: "https://other.test" }),
+  ]) {
     expect(reply.headers.has("access-control-allow-origin")).toBe(false);
   }
 });
@@ -108,6 +112,8 @@ test("clients that never finish a request keep nobody out", async () => {
     return socket;
   };
   for (let n = 0; n < 300; n++) await open("GET /healthz HTTP/1.1\r\n");
-  const [reply] = await once(await open("GET /healthz HTTP/1.1\r\n\r\n"), "data", { signal: AbortSignal.timeout(15_000) });
+  const [reply] = await once(await open("GET /healthz HTTP/1.1\r\n\r\n"), "data", {
+    signal: AbortSignal.timeout(15_000),
+  });
   expect(String(reply)).toMatch("HTTP/1.1 200");
 });

@@ -7,13 +7,23 @@ const { db, gateway } = await setUp(cluster);
 const binding = { tenant: "acme", origin_system: "billing" };
 const key = await db.call("create_remote_key", { name: "billing", ...binding });
 const apply = (mutations: unknown, token = key) => new Caller(gateway.url, token).post("/v1/mutations", mutations);
-const note = (recipient: string, key: string, more = {}) =>
-  ({ recipient, kind: "note", key, data: { title: key }, ...binding, ...more });
+const note = (recipient: string, key: string, more = {}) => ({
+  recipient,
+  kind: "note",
+  key,
+  data: { title: key },
+  ...binding,
+  ...more,
+});
 const inbox = (recipient: string) =>
   db.rows("select id, title, tenant, origin_system from notify.inbox where recipient = $1 order by title", [recipient]);
 
 test("mutations apply in order, within the key's binding", async () => {
-  const { body } = await apply([note("ann", "a"), note("ann", "a"), note("ann", "b", { revision: 2, withdrawn: true, data: undefined })]);
+  const { body } = await apply([
+    note("ann", "a"),
+    note("ann", "a"),
+    note("ann", "b", { revision: 2, withdrawn: true, data: undefined }),
+  ]);
   expect(body.map((row: any) => row.outcome)).toEqual(["created", "duplicate", "withdrawn"]);
   expect(body.map((row: any) => row.index)).toEqual([0, 1, 2]);
   expect(await inbox("ann")).toEqual([{ id: body[0].id, title: "a", ...binding }]);
@@ -33,7 +43,10 @@ test("a refused request applies nothing", async () => {
     [JSON.stringify([fine]).padEnd(16 * 1024 * 1024 + 1), 413],
   ];
   for (const [mutations, status] of refusals) {
-    expect(await apply(mutations)).toMatchObject({ status, body: { error: expect.any(String), hint: expect.any(String) } });
+    expect(await apply(mutations)).toMatchObject({
+      status,
+      body: { error: expect.any(String), hint: expect.any(String) },
+    });
   }
   for (const token of ["", `${key}x`]) expect((await apply([fine], token)).status).toBe(401);
   expect(await inbox("bea")).toEqual([]);

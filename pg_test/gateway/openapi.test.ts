@@ -19,7 +19,10 @@ test("real replies have the documented fields and no others", async () => {
   const ids = [await publish("ann", "plain"), await publish("ann", "full", { key: "k", revision: 3, status: "open" })];
   const remote = new Caller(gateway.url, await db.call("create_remote_key", { name: "billing" }));
 
-  const closed = Object.entries<Row>(document.components.schemas).map(([name, schema]) => [name, { ...schema, additionalProperties: false }]);
+  const closed = Object.entries<Row>(document.components.schemas).map(([name, schema]) => [
+    name,
+    { ...schema, additionalProperties: false },
+  ]);
   const components = { schemas: Object.fromEntries(closed) };
   const ajv = new Ajv2020({ strict: false, validateFormats: false, allErrors: true });
   const calls: Array<[Caller, string, string, unknown?]> = [

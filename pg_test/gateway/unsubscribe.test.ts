@@ -23,7 +23,10 @@ async function link(recipient: string, kind: string, tenant = ""): Promise<strin
 }
 
 const turnedOff = (recipient: string, tenant = "") =>
-  db.column("select kind || ' ' || channel from notify.preferences($1, tenant => $2) where not enabled order by 1", [recipient, tenant]);
+  db.column("select kind || ' ' || channel from notify.preferences($1, tenant => $2) where not enabled order by 1", [
+    recipient,
+    tenant,
+  ]);
 
 test("a scanner's GET and HEAD change nothing", async () => {
   const path = await link("ann", "reply");
@@ -41,7 +44,12 @@ test("a one-click POST with no cookie turns off that category alone, and can be 
   const multipart = new FormData();
   multipart.set("List-Unsubscribe", "One-Click");
   for (const body of [new URLSearchParams("List-Unsubscribe=One-Click"), multipart, undefined]) {
-    const response = await fetch(gateway.url + path, { method: "POST", body, headers: { origin: "null" }, redirect: "error" });
+    const response = await fetch(gateway.url + path, {
+      method: "POST",
+      body,
+      headers: { origin: "null" },
+      redirect: "error",
+    });
     expect([response.status, await response.text()]).toEqual([200, expect.stringContaining("You’re unsubscribed")]);
     expect(await turnedOff("bea", "acme")).toEqual(["like email", "reply email"]);
   }

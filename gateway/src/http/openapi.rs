@@ -53,7 +53,12 @@ pub fn documented(routes: OpenApiRouter<Arc<Gateway>>) -> Router<Arc<Gateway>> {
 struct Document(Bytes);
 
 /// This document
-#[utoipa::path(get, path = "/openapi.json", security(()), responses((status = OK, description = "OpenAPI 3.1.", body = Object)))]
+#[utoipa::path(
+    get,
+    path = "/openapi.json",
+    security(()),
+    responses((status = OK, description = "OpenAPI 3.1.", body = Object)),
+)]
 async fn openapi(Extension(document): Extension<Document>) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/json")], document.0)
 }

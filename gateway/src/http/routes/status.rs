@@ -42,7 +42,7 @@ async fn health(State(gateway): Shared) -> Result<Json<Health>> {
     get,
     path = "/metrics",
     security(()),
-    responses((status = OK, description = "The metrics.", body = String, content_type = "application/openmetrics-text")),
+    responses((status = OK, description = "Metrics.", body = String, content_type = "application/openmetrics-text")),
 )]
 async fn metrics(State(gateway): Shared) -> Result<impl IntoResponse> {
     let mut text = String::new();

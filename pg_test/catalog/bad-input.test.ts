@@ -4,7 +4,16 @@ import { furnished } from "./support.ts";
 
 const db = await furnished(await startCluster());
 
-const LISTS = ["kinds", "templates", "routes", "providers", "settings", "recipients", "stored_preferences", "suppressions"];
+const LISTS = [
+  "kinds",
+  "templates",
+  "routes",
+  "providers",
+  "settings",
+  "recipients",
+  "stored_preferences",
+  "suppressions",
+];
 const everything = () => Promise.all(LISTS.map((view) => db.rows(`table notify.${view}`)));
 const before = await everything();
 

@@ -13,7 +13,12 @@ test("plans made while the tables were empty still read only one person's rows o
   const blocksRead = async () => {
     await db.query("begin");
     const before = await db.value(blocks);
-    await db.call("add_device", { recipient: "alice", type: "web_push", subscription: subscription(1), tenant: "acme" });
+    await db.call("add_device", {
+      recipient: "alice",
+      type: "web_push",
+      subscription: subscription(1),
+      tenant: "acme",
+    });
     await db.query(`select notify.follow('alice', 'mine', 'acme'), notify.preferences('alice', 'acme');
                     select notify.publish_topic('mine', 'both', tenant => 'acme'), notify.publish_topic('*', 'both', tenant => 'tiny');
                     select notify.run()`);

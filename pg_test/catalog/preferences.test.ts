@@ -38,7 +38,8 @@ test("a tenant's preference or route replaces only a shared one that is as speci
   await db.query(`select notify.set_preference('alice', 'reply', enabled => true), notify.set_preference('alice', enabled => true);
                   select notify.set_preference('alice', enabled => false, tenant => 'acme');
                   select notify.set_route('invoice', enabled => false), notify.set_route('invoice', tenant => 'acme')`);
-  const on = (tenant: string) => db.column(`select kind from (${SWITCHES}) s where enabled and channel = 'email'`, [tenant]);
+  const on = (tenant: string) =>
+    db.column(`select kind from (${SWITCHES}) s where enabled and channel = 'email'`, [tenant]);
   expect(await on("acme")).toEqual(["invoice", "reply"]);
   expect(await on("other")).toEqual(["like", "news", "reply"]);
 });
@@ -71,14 +72,20 @@ test("what preferences() shows is what happens, whatever has been set", async ()
       `select notify.publish('alice', kind, tenant => '${tenant}') from notify.kinds`,
       "select kind, 'inbox' as channel from notify.inbox union all select kind, channel from notify.captured order by 1, 2",
     );
-    expect(happened, `step ${step}`).toEqual(await db.rows(`select kind, channel from (${SWITCHES}) s where enabled order by 1, 2`, [tenant]));
+    expect(happened, `step ${step}`).toEqual(
+      await db.rows(`select kind, channel from (${SWITCHES}) s where enabled order by 1, 2`, [tenant]),
+    );
   }
 });
 
 test("a waiting email follows a change of preference or route at once", async () => {
   const db = await furnished(cluster);
   const after = (held: string, change: string) =>
-    tried(db, `${held}; select notify.publish('alice', 'news'); select notify.run(); ${change}`, "select status from notify.deliveries");
+    tried(
+      db,
+      `${held}; select notify.publish('alice', 'news'); select notify.run(); ${change}`,
+      "select status from notify.deliveries",
+    );
   const weekly = "select notify.set_preference('alice', digest => 'weekly')";
   const delayed = "select notify.set_route(delay => '1 day')";
   expect(await after(weekly, "select")).toEqual([{ status: "pending" }]);
@@ -89,13 +96,17 @@ test("a waiting email follows a change of preference or route at once", async ()
   await db.setClock("2030-01-01T23:00Z");
   const quiet = "select notify.set_recipient('alice', quiet_hours => '22-7')";
   expect(await after(quiet, "select")).toEqual([{ status: "pending" }]);
-  expect(await after(quiet, "select notify.set_recipient('alice', timezone => 'America/Denver')")).toEqual([{ status: "sent" }]);
+  expect(await after(quiet, "select notify.set_recipient('alice', timezone => 'America/Denver')")).toEqual([
+    { status: "sent" },
+  ]);
 });
 
 test("the recipient level reaches only its own preferences", async () => {
   const db = await furnished(cluster);
   const alice = await db.role("recipient");
-  await alice.query("set easy_ping.recipient = 'alice'; select notify.set_preference('alice', 'news', enabled => false)");
+  await alice.query(
+    "set easy_ping.recipient = 'alice'; select notify.set_preference('alice', 'news', enabled => false)",
+  );
   expect(await sent(db, "news")).toEqual([]);
   for (const call of ["preferences('bob')", "set_preference('bob', enabled => false)", "remove_preference('bob')"]) {
     await alice.refuses(`select notify.${call}`, "42501", /recipient "bob"/);

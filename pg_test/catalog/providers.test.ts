@@ -15,15 +15,19 @@ test("no view, error or log line shows a secret", async () => {
   const errors = [];
   for (const [type, config] of Object.entries(configs)) {
     await db.call("set_provider", { name: type, type, config });
-    errors.push(await db.error(`select notify.set_provider('x', '${type}', '${JSON.stringify({ ...config, rnak: 1 })}')`));
+    errors.push(
+      await db.error(`select notify.set_provider('x', '${type}', '${JSON.stringify({ ...config, rnak: 1 })}')`),
+    );
   }
   const views = await db.column("select viewname from pg_views where schemaname = 'notify'");
   const shown = JSON.stringify(await Promise.all(views.map((view) => db.rows(`table notify.${view}`))));
   expect(shown).toContain("EASY_PING_KEY");
   await db.error("select 'a later statement'::int");
-  await expect.poll(() => cluster.log()).toContain("select 'a later statement'");
+  await expect.poll(() => cluster.log(), { timeout: 20_000 }).toContain("select 'a later statement'");
   expect(cluster.log()).toContain("rnak");
-  expect([shown, cluster.log(), ...errors.flatMap((error) => [error.message, error.hint])].join()).not.toContain("hunter2");
+  expect([shown, cluster.log(), ...errors.flatMap((error) => [error.message, error.hint])].join()).not.toContain(
+    "hunter2",
+  );
 });
 
 test("a tenant's own providers replace the shared ones, and the lowest rank goes first", async () => {

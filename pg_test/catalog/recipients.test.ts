@@ -39,7 +39,9 @@ test("a tenant's details hold there alone, field by field", async () => {
   await db.query(`select notify.set_template('news', title => 'For {{ recipient.name }}');
                   select notify.set_recipient('alice', name => 'Alice');
                   select notify.set_recipient('alice', email => 'alice@acme.test', tenant => 'acme')`);
-  expect(await sent(db, "news", { tenant: "acme" })).toMatchObject([{ address: "alice@acme.test", title: "For Alice" }]);
+  expect(await sent(db, "news", { tenant: "acme" })).toMatchObject([
+    { address: "alice@acme.test", title: "For Alice" },
+  ]);
   expect(await sent(db, "news", { tenant: "other" })).toMatchObject([{ address: "alice@example.com" }]);
 });
 
@@ -65,7 +67,10 @@ test("a suppressed address gets nothing, however it is spelt, until its time is 
   await db.query(`select notify.set_recipient('alice', email => 'Alice@Example.com');
                   select notify.suppress('Email', ' ALICE@example.com', '2030-01-02T00:00Z');
                   select notify.suppress('sms', '+1 (415) 555-0100')`);
-  expect(await db.column("select address from notify.suppressions order by 1")).toEqual(["+14155550100", "alice@example.com"]);
+  expect(await db.column("select address from notify.suppressions order by 1")).toEqual([
+    "+14155550100",
+    "alice@example.com",
+  ]);
   const publish = "select notify.publish('alice', 'invoice')";
   expect(await tried(db, publish, "select reason from notify.deliveries")).toEqual([{ reason: "suppressed" }]);
   await db.setClock("2030-01-02T00:01Z");

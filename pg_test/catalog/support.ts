@@ -29,6 +29,9 @@ export function sent(session: Session, kind: string, { to = "alice", tenant = ""
 }
 
 export function subscription(name: string | number, origin = "https://push.example.com") {
-  const keys = { p256dh: createECDH("prime256v1").generateKeys("base64url"), auth: randomBytes(16).toString("base64url") };
+  const keys = {
+    p256dh: createECDH("prime256v1").generateKeys("base64url"),
+    auth: randomBytes(16).toString("base64url"),
+  };
   return { endpoint: `${origin}/${name}`, keys };
 }

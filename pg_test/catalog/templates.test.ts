@@ -29,14 +29,16 @@ test("each part comes from the best template that has it", async () => {
     select notify.set_template('reply', title => 'Antwort', locale => 'de');
     select notify.set_template('reply', 'email', sender => 'Replies <replies@acme.test>');
     select notify.set_template(null, layout => '<main>{{ content }}</main>', sender => 'a@acme.test', reply_to => 'b@acme.test')`);
-  expect(await db.row(`select * from notify.preview('reply', '{"who": "<Dana>", "id": 7}', 'email', 'de_AT')`)).toEqual({
-    title: "Antwort",
-    body: "From <Dana>\n\nhttps://acme.test/7",
-    url: "https://acme.test/7",
-    html: expect.stringMatching(/^<main>.*From &lt;Dana&gt;.*<\/main>$/s),
-    sender: "Replies <replies@acme.test>",
-    reply_to: "b@acme.test",
-  });
+  expect(await db.row(`select * from notify.preview('reply', '{"who": "<Dana>", "id": 7}', 'email', 'de_AT')`)).toEqual(
+    {
+      title: "Antwort",
+      body: "From <Dana>\n\nhttps://acme.test/7",
+      url: "https://acme.test/7",
+      html: expect.stringMatching(/^<main>.*From &lt;Dana&gt;.*<\/main>$/s),
+      sender: "Replies <replies@acme.test>",
+      reply_to: "b@acme.test",
+    },
+  );
   await db.refuses(`select notify.preview('reply', '{"id": 7}', 'email')`, "22023", /body template.*who/);
 });
 
@@ -54,7 +56,8 @@ test("a draft shows only in a preview until it is promoted", async () => {
   const key = { kind: "reply", channel: "email" };
   await db.call("set_template", { ...key, title: "Live", body: "Live body" });
   await db.call("set_template", { ...key, title: "Draft", draft: true });
-  const preview = (draft: boolean) => db.row("select title, body from notify.preview('reply', '{}', 'email', draft => $1)", [draft]);
+  const preview = (draft: boolean) =>
+    db.row("select title, body from notify.preview('reply', '{}', 'email', draft => $1)", [draft]);
   expect(await preview(false)).toEqual({ title: "Live", body: "Live body" });
   expect(await sent(db, "reply")).toMatchObject([{ title: "Live" }]);
   const drafted = await preview(true);
@@ -77,5 +80,8 @@ test("removing a kind removes its templates and routes, and no others", async ()
   const db = await furnished(cluster);
   await db.query(`select notify.set_template(kind, title => 'x'), notify.set_route(kind, opt_in => true)
                   from unnest('{reply,like}'::text[]) kind; select notify.remove_kind('reply')`);
-  expect(await db.column("select kind from notify.templates union all select kind from notify.routes")).toEqual(["like", "like"]);
+  expect(await db.column("select kind from notify.templates union all select kind from notify.routes")).toEqual([
+    "like",
+    "like",
+  ]);
 });

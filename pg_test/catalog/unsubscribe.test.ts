@@ -36,7 +36,10 @@ test("a token turns off its category, or else its kind, on one channel in one te
   expect(await info(db, reply)).toEqual([{ channel: "email", label: "social" }]);
   expect(await info(db, news)).toEqual([{ channel: "email", label: "Product news" }]);
   expect(await off(db, "acme")).toEqual([]);
-  expect([await db.call("unsubscribe", { token: reply }), await db.call("unsubscribe", { token: reply })]).toEqual([true, true]);
+  expect([await db.call("unsubscribe", { token: reply }), await db.call("unsubscribe", { token: reply })]).toEqual([
+    true,
+    true,
+  ]);
   expect([await off(db, "acme"), await off(db)]).toEqual([["like/email", "reply/email"], []]);
   await db.call("unsubscribe", { token: news });
   expect(await off(db)).toEqual(["news/email"]);

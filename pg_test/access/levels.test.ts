@@ -34,7 +34,7 @@ async function usable(session: Session): Promise<Set<string>> {
     await session.query("begin");
     const error = await session.query(sql).then(() => undefined, (error) => error);
     await session.query("rollback");
-    expect(error?.code, `${sql}: ${error?.message}`).not.toMatch(/^XX|^42[^57]/);
+    expect(error?.code ?? "", `${sql}: ${error?.message}`).not.toMatch(/^XX|^42[^57]/);
     if (!/^permission denied/.test(error?.message)) names.add(name);
   }
   return names;

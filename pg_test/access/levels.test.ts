@@ -11,7 +11,7 @@ const words = (text: string) => text.trim().split(/\s+/);
 const PUBLISHING = words("publish publish_many publish_topic withdraw revise withdraw_all apply adopt");
 const READING = words(`
   feed counts inbox_version take_undelivered mark_delivered mark_seen mark_read mark_unread archive unarchive resolve
-  dismiss delete snooze mark_all_seen mark_all_read delete_read preferences set_preference`);
+  dismiss delete snooze mark_all_seen mark_all_read delete_read preferences set_preference remove_preference`);
 const SERVING = words(`
   catch_up wake_key verify_token add_device remove_device push_key unsubscribe unsubscribe_info receive_callback apply_remote`);
 const ADMIN_ONLY = words(`

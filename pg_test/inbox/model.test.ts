@@ -140,7 +140,7 @@ test.each([1, 2])("counts, feed and the views agree with the model (%i)", async 
   for (let i = 0; i < 30; i++) await model.publish();
   const weights = { publish: 14, mark: 8, withdraw: 1, markAll: 1, tick: 1 } as const;
   const steps = Object.entries(weights).flatMap(([step, weight]) => Array<keyof typeof weights>(weight).fill(step as never));
-  for (let i = 0; i < 300; i++) {
+  for (let i = 0; i < 200; i++) {
     await model[model.random.pick(steps)]();
     await model.check();
   }

@@ -5,16 +5,20 @@ import { startCluster } from "../harness/index.ts";
 import { feed } from "./support.ts";
 
 const db = await (await startCluster()).database();
+await db.call("define_kind", { kind: "like", collapse: true });
 
 // A session that first ran on empty tables must not keep plans that only suit those.
-await db.query(`select notify.feed('a'), notify.feed('a', unread => true), notify.counts('a'), notify.counts('a', 5),
+await db.query(`select notify.publish('a', 'like', subject => 's');
+                select notify.feed('a'), notify.feed('a', unread => true), notify.counts('a'), notify.counts('a', 5),
                        notify.mark_read('a', '{}'), notify.catch_up('a', notify.catch_up('a') ->> 'cursor')`);
 await db.query(`
   alter table notify_private.items set (autovacuum_enabled = false);
   select notify.publish(case n % 3 when 0 then 'unread' when 1 then 'read' else 'u' || n % 300 end, 'note', key => n::text)
   from generate_series(1, 30000) n;
   select notify.publish_many(array(select 'u' || n from generate_series(1, 300) n), 'note') from generate_series(1, 20);
+  select notify.publish('read', 'note', channels => '{}') from generate_series(1, 2000);
   select notify.mark_all_read('read');
+  select notify.publish('read', 'like', subject => 's' || n % 2) from generate_series(1, 4) n;
   select notify.mark_unread('read', array(select id from notify.inbox where recipient = 'read' order by id limit 20))`);
 
 async function explain(sql: string) {
@@ -38,6 +42,7 @@ async function expectBoundedWork() {
     "feed('unread', unread => true)",
     `feed('unread', unread => true, cursor => '${cursor}')`,
     "feed('unread', status => 'open')",
+    "feed('read')",
     "feed('read', unread => true)",
     "counts('read')",
     "counts('unread', 50)",

@@ -29,7 +29,7 @@ test("export and erasure cover every table that names a recipient, and nobody el
   const bobs = await db.call("export_recipient", { recipient: "bob" });
   expect(Object.keys(sections).filter((name) => sections[name].length === 0)).toEqual([]);
   expect(sections.deliveries.map(({ status }: any) => status).sort()).toEqual(["pending", "sending", "sent"]);
-  expect(sections.items).toMatchObject(Array(3).fill({ recipient, title: "for alice" }));
+  expect(sections.items).toMatchObject(Array(3).fill({ recipient, data: { text: "for alice" } }));
   expect(JSON.stringify(sections)).not.toContain("bob");
 
   expect(await db.call("forget_recipient", { recipient })).toBe(3);

@@ -7,7 +7,7 @@ select id, due is not null as due
 from (select id from items where id > $1 order by id limit $2) batch
 left join lateral (
     select true as due from settled_items i
-    where i.id = batch.id and box in ('i', 'a')
+    where i.id = batch.id and (box in ('i', 'a')) is true
       and greatest(created_at, send_at, snoozed_until, case when revision > 1 then updated_at end) < $3
     limit 1 for update skip locked) i on true
 order by id
@@ -73,8 +73,9 @@ delete from attachments where id = any (array(select id from attachments where i
 -- Those that went nowhere else are returned for erasing. The others follow their log.
 with spent as (
     select id, exists (select from log where item = i.id) as logged
-    from settled_items i
-    where box = 'u' and live and greatest(send_at, coalesce(updated_at, created_at)) < $1
+    from items i
+    where strand(i) = 0 and greatest(send_at, coalesce(updated_at, created_at)) < $1
+      and (select true from settled_items s where s.id = i.id)
     limit $2 for update skip locked),
 kept as (update items set live = null where id = any (array(select id from spent where logged)))
 select id, logged from spent

@@ -6,14 +6,14 @@ select box = 'i' as listed, coalesce(live and greatest(send_at, coalesce(updated
 from (select i.*
       from (select distinct created_at
             from shown($1, $2, $3, $4, $5, $6) i
-            where wants_attention(i) and (read_at is null) is true and maybe_later(i, $7, $8, $9, $10)) made,
+            where wants_attention(i) and read_at is null and maybe_later(i, $7, $8, $9, $10)) made,
            lateral (select * from shown($1, $2, $3, $4, $5, $6) i
-                    where box = 'i' and i.created_at = made.created_at and (read_at is null) is true
+                    where box = 'i' and i.created_at = made.created_at and read_at is null
                       and later(i, $7, $8, $9, $10, $11, $12)
                     limit $14) i
       union all
       select * from shown($1, $2, $3, $4, $5, $6) i
-      where box = 'u' and live and later(i, $7, $8, $9, $10, $11, $12)
+      where strand(i) = 0 and later(i, $7, $8, $9, $10, $11, $12)
         and greatest(send_at, coalesce(updated_at, created_at)) > $13
       limit $14) i,
      entry(id)

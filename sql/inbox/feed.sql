@@ -34,7 +34,7 @@ from (select case when box = 'i' and read_at is null then fold end as fold
 with members as (
     select id, created_at, actor, row_number() over (order by created_at desc, id desc) as place
     from shown($1, $2, $3, $4, $5, $6) i
-    where box = 'i' and fold = $11 and matches(i, false, $9, $10) and (read_at is null or read_at > $12)
+    where strand(i) = $11 and matches(i, false, $9, $10) and (read_at is null or read_at > $12)
       and not later(i, $12, $13, $14, $15, $16, $17))
 select count(*) as count,
        coalesce(bool_or((created_at, id) >= ($18, $19)), false) as passed,

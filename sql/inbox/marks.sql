@@ -10,7 +10,7 @@ order by identity, id
 
 -- name: unread
 select id, arrival from shown($1, $2, $3, $4, $5, $6) i
-where wants_attention(i) and (read_at is null and (seen_at is null or not $13)) is true
+where wants_attention(i) and read_at is null and (seen_at is null or not $13)
   and not later(i, $7, $8, $9, $10, $11, $12)
 order by identity, id
 

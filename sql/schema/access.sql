@@ -131,7 +131,7 @@ begin
               select 'schema notify', nspowner, nspacl from pg_namespace n
               where nspname = 'notify' and not exists (
                   select from pg_depend d
-                  where (refclassid, refobjid) = ('pg_namespace'::regclass, n.oid) and classid <> 'pg_extension'::regclass
+                  where (refclassid, refobjid) = ('pg_namespace'::regclass, n.oid) and classid not in ('pg_extension'::regclass, 'pg_rewrite'::regclass)
                     and not exists (select from pg_depend e where (e.classid, e.objid, e.deptype) = (d.classid, d.objid, 'e')))
              ) everything,
              lateral (select grantee from aclexplode(acl) union select 0) grantees

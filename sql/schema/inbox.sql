@@ -65,14 +65,16 @@ create table notify_private.items (
 
 create unique index items_identity on notify_private.items (identity, recipient) where identity is not null;
 create index items_feed on notify_private.items (recipient, box, created_at, id, tenant);
--- Counts and catch-up read only this index.
+-- Counts and catch-up read only this index. IS TRUE hides the box from items_feed, which a plan made
+-- on a small table might prefer.
 create index items_attention on notify_private.items (recipient, open, created_at)
     include (arrival, operator, tenant, origin_system, seen_at, read_at, resolved_at, fold, send_at, expires_at,
              snoozed_until, app, visibility)
-    where box = 'i' and (read_at is null or open and resolved_at is null);
+    where (box = 'i' and (read_at is null or open and resolved_at is null)) is true;
 -- Folded items and signals share an index, as even one that a row is not in costs each publish.
-create index items_special on notify_private.items (box, recipient, fold)
-    where box = 'i' and fold is not null or box = 'u' and live;
+create index items_strand on notify_private.items
+    ((case when box = 'i' then fold when box = 'u' and live then 0 end), recipient)
+    where case when box = 'i' then fold when box = 'u' and live then 0 end is not null;
 create index items_subject on notify_private.items (subject, tenant) where subject is not null;
 create index items_actor on notify_private.items (actor) where actor is not null;
 -- Rare rows that a sweep must find.

@@ -12,7 +12,10 @@ create table notify_private.erasures (item uuid primary key);
 -- Items that nothing is about to send. An outbox row is no newer than the last change to its items.
 create view notify_private.settled_items as
 select * from notify_private.items i
-where coalesce(updated_at, created_at) < coalesce((select min(created_at) from notify_private.outbox), 'infinity')
+where coalesce(updated_at, created_at) < (
+          select coalesce(min(created_at), 'infinity')
+          from generate_series(0, 2) rank,
+               lateral (select created_at from notify_private.outbox where priority = rank order by id limit 1) oldest)
   and id not in (select unnest(items) from notify_private.parcels)
   and (select true from notify_private.waiting w where w.item = i.id limit 1) is null;
 

@@ -66,7 +66,11 @@ end;
 
 -- The rows of the index items_attention.
 create function notify_private.wants_attention(i notify_private.items) returns boolean language sql immutable
-return i.box = 'i' and (i.read_at is null or i.open and i.resolved_at is null);
+return (i.box = 'i' and (i.read_at is null or i.open and i.resolved_at is null)) is true;
+
+-- The key of the index items_strand: a listed item's fold, or 0 for a signal that is in no inbox.
+create function notify_private.strand(i notify_private.items) returns bigint language sql immutable
+return case when i.box = 'i' then i.fold when i.box = 'u' and i.live then 0 end;
 
 create function notify_private.matches(i notify_private.items, unread boolean, kind text, status text)
 returns boolean language sql immutable

@@ -29,11 +29,12 @@ test("under any interleaving, exactly the committed items arrive, each once", as
   const [committed, arrived] = [[] as string[], [] as string[]];
   for (let step = 0; step < 500; step++) {
     const { session, open } = random.pick(writers);
-    if (random.chance(0.5)) {
+    const action = random.pick(["publish", "publish", "catch up", "end"]);
+    if (action === "publish") {
       if (open.length === 0) await session.query("begin");
       await publish(session, `${step}`);
       open.push(`${step}`);
-    } else if (random.chance(0.5)) {
+    } else if (action === "catch up") {
       arrived.push(...(await next()).items);
       expect([...arrived].sort()).toEqual([...committed].sort());
     } else if (open.length > 0) {
@@ -58,7 +59,10 @@ test("an item is new when its time comes, a snooze ends or it is realerted, and 
   await db.setClock("2030-01-04T00:00Z");
   expect((await next()).items).toEqual(["revised", "scheduled"]);
   await publish(db, "realerted", { key: "k", revision: 3, realert: true });
+  await publish(db, "next year", { key: "y", revision: 1, send_at: "2031-01-01" });
   expect((await next()).items).toEqual(["realerted"]);
+  await publish(db, "brought forward", { key: "y", revision: 2 });
+  expect((await next()).items).toEqual(["brought forward"]);
 });
 
 test("a signal is given for a minute, and is in no inbox unless it asks to be", async () => {

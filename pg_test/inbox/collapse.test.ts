@@ -59,3 +59,11 @@ test("a huge group has an exact count and a bounded entry, and hides nothing beh
   ]);
   expect((await counts(db, { cap: 10 })).unread).toBe(2);
 });
+
+test("a folded entry is worded in its reader's language", async () => {
+  const db = await setUp();
+  await db.call("set_template", { kind: "like", locale: "de", title: "{{ recipient.name }}: {{ count }} Personen" });
+  await db.call("set_recipient", { recipient: "alice", name: "Alice", locale: "de" });
+  for (const actor of ["Ann", "Bo"]) await like(db, actor, "a");
+  expect(await titles(db)).toEqual(["Alice: 2 Personen"]);
+});

@@ -116,3 +116,13 @@ test("a message whose last two holders deleted it at once is swept", async () =>
   expect(await db.column("select recipient from notify.inbox where data is not null order by 1")).toEqual(["cy", "di"]);
   expect(await count(db, "messages")).toBe(1);
 });
+
+test("with nothing due, a sweep writes nothing, however many rows it has to keep", async () => {
+  const db = await setUp("30 days");
+  await db.query("select notify.publish_many('{alice,bob}', 'note') from generate_series(1, 600)");
+  await sweepOn(db, 1);
+  await until(async () => (await count(db, "sweeps where rests_until is not null")) === 2);
+  await db.setClock(day(1.02));
+  await db.query("begin; select notify.run()");
+  expect(await db.value("select pg_current_xact_id_if_assigned()")).toBeNull();
+});

@@ -33,6 +33,9 @@ from items where box = 'w' and id > $1 and id < $4 order by id limit $2
 -- name: log
 select id, updated_at < $3 as due from log where id > $1 and id < $4 order by id limit $2
 
+-- name: captures
+select id, created_at < $3 as due from captures where id > $1 and id < $4 order by id limit $2
+
 -- name: messages
 select id, true as due from messages where id > $1 order by id limit $2
 
@@ -66,6 +69,9 @@ delete from items where id = any (array(
 -- name: drop_log
 delete from log where id = any (array(select id from log where id = any ($1) and updated_at < $2 for update skip locked))
 
+-- name: drop_captures
+delete from captures where id = any (array(select id from captures where id = any ($1) for update skip locked))
+
 -- name: drop_attachments
 delete from attachments where id = any (array(select id from attachments where id = any ($1) for update skip locked))
 
@@ -79,9 +85,6 @@ with spent as (
     limit $2 for update skip locked),
 kept as (update items set live = null where id = any (array(select id from spent where logged)))
 select id, logged from spent
-
--- name: captures
-delete from captures where id = any (array(select id from captures where id < $1 order by id limit $2 for update skip locked))
 
 -- name: paces
 delete from paces where ctid = any (array(select ctid from paces where expires_at < $1 limit $2 for update skip locked))

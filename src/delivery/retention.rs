@@ -4,7 +4,7 @@ use crate::catalog::{devices, settings, suppressions};
 use crate::inbox::changes;
 use crate::inbox::marks::Chosen;
 use crate::model::{Time, ids};
-use crate::pg::{self, Param, sql};
+use crate::pg::{self, sql};
 use chrono::TimeDelta;
 use uuid::Uuid;
 
@@ -13,6 +13,7 @@ const TOMBSTONE_LIFE: TimeDelta = TimeDelta::days(400);
 const TOMBSTONE_PAST_RETENTION: TimeDelta = TimeDelta::days(90);
 const SIGNAL_LIFE: TimeDelta = TimeDelta::minutes(5);
 const REST_PER_BATCH: TimeDelta = TimeDelta::minutes(1);
+const SHORTEST_REST: TimeDelta = TimeDelta::hours(1);
 const LONGEST_REST: TimeDelta = TimeDelta::days(1);
 
 /// A batch of each chore. True when there is more to do.
@@ -30,7 +31,7 @@ pub fn sweep(now: Time) -> bool {
             pg::execute(statement, &[&ids, &before]);
         }
     };
-    let expire = |statement, before: &dyn Param| pg::execute(statement, &[before, &BATCH]) == BATCH;
+    let expire = |statement| pg::execute(statement, &[&now, &BATCH]) == BATCH;
     macro_rules! walk {
         ($chore:literal, $cutoff:expr, $act:expr) => {
             walk($chore, sql!("delivery/retention", $chore), $cutoff, now, $act)
@@ -40,6 +41,7 @@ pub fn sweep(now: Time) -> bool {
     [
         retention.is_some_and(|retention| walk!("inbox", now - retention, |ids| erase_listed(ids, now))),
         walk!("log", log, delete(sql!("delivery/retention", "drop_log"), log)),
+        walk!("captures", log, delete(sql!("delivery/retention", "drop_captures"), log)),
         walk!("unlisted", log, |ids| erase(ids, now)),
         walk!("deleted", tombstones, drop_tombstones),
         walk!("withdrawn", tombstones, drop_tombstones),
@@ -47,9 +49,8 @@ pub fn sweep(now: Time) -> bool {
         walk!("attachments", now, delete(sql!("delivery/retention", "drop_attachments"), now)),
         walk!("erasures", now, delete(sql!("delivery/retention", "finish_erasures"), now)),
         signals(now),
-        expire(sql!("delivery/retention", "captures"), &ids::floor(log)),
-        expire(sql!("delivery/retention", "paces"), &now),
-        expire(sql!("delivery/retention", "forgotten"), &now),
+        expire(sql!("delivery/retention", "paces")),
+        expire(sql!("delivery/retention", "forgotten")),
         devices::prune(now),
         suppressions::prune(now),
     ]
@@ -81,7 +82,7 @@ fn walk(chore: &str, statement: &'static str, cutoff: Time, now: Time, act: impl
     if let Some((id, _)) = last {
         save(*id, batches + 1, None);
     } else if batches > 0 {
-        save(Uuid::nil(), 0, Some(now + LONGEST_REST.min(REST_PER_BATCH * batches)));
+        save(Uuid::nil(), 0, Some(now + (REST_PER_BATCH * batches).clamp(SHORTEST_REST, LONGEST_REST)));
     }
     last.is_some()
 }

@@ -1,12 +1,13 @@
 //! Folds a collapsing kind's unread items of one subject into one feed entry.
 
+use super::apply::Wording;
 use super::feed::{Filter, Position};
 use super::moment::Since;
 use super::scope::Scope;
-use crate::catalog::{kinds, recipients, templates};
+use crate::catalog::{kinds, templates};
 use crate::model::states::INBOX;
 use crate::pg::{self, Param, sql};
-use crate::render::{Context, Data, Entry, Person, Rendered};
+use crate::render::{Data, Entry, Rendered};
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
@@ -80,18 +81,12 @@ impl Group {
             }
         });
         let kind = kinds::get(&entries.first()?.kind);
-        let profile = recipients::load(&tenant, &[scope.recipient]).ok().and_then(|mut found| found.pop());
-        let person = profile.map_or(Person { id: scope.recipient.into(), ..Person::default() }, |p| p.person);
-        let template = templates::find(&kind, INBOX, &tenant, person.locale.as_deref());
-        template.reads_group().then(|| {
-            let (data, now) = (&Data::group(&entries, self.count as usize, &self.actors), scope.now);
-            template.inbox(&Context {
-                data,
-                recipient: &person,
-                unsubscribe_url: None,
-                label: &kind.label,
-                now,
-            })
-        })
+        let names_group = templates::find(&kind, INBOX, &tenant, None).reads_group();
+        if !names_group && !templates::is_localised(&kind, INBOX, &tenant) {
+            return None;
+        }
+        let data = Data::group(&entries, self.count as usize, &self.actors);
+        let mut wording = Wording::of(&kind, &tenant, data, scope.now);
+        wording.common.take().or_else(|| wording.personal(&[scope.recipient]).pop())
     }
 }

@@ -13,6 +13,7 @@ pub use adopt::adopt;
 pub use call::check_data;
 pub use holders::{Holders, revise, withdraw_all};
 pub use mutation::Mutation;
+pub use recipients::Wording;
 pub use recipients::{followers, switched_off};
 pub use write::Written;
 

@@ -60,8 +60,12 @@ pub struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     pub fn new(kind: &'a Kind, tenant: &'a str, json: &str, actor: Option<&str>, now: Time) -> Self {
+        let grouped = kind.collapse || templates::find(kind, INBOX, tenant, None).reads_group();
+        Self::of(kind, tenant, Data::parse(json).alone(&kind.name, grouped, actor, now), now)
+    }
+
+    pub fn of(kind: &'a Kind, tenant: &'a str, data: Data, now: Time) -> Self {
         let template = templates::find(kind, INBOX, tenant, None);
-        let data = Data::parse(json).alone(&kind.name, kind.collapse || template.reads_group(), actor, now);
         let mut wording = Self { kind, tenant, data, now, common: None };
         if !template.is_personal() && !templates::is_localised(kind, INBOX, tenant) {
             wording.common = Some(wording.render(&Person::default()));

@@ -43,7 +43,10 @@ test("a bound publisher keeps to its tenant, origin and app, and a new binding h
 
 test("rights follow role membership as it changes", async () => {
   const db = await cluster.database();
-  const [acme, globex] = [await db.role("publisher", { tenant: "acme" }), await db.role("publisher", { tenant: "globex" })];
+  const [acme, globex] = [
+    await db.role("publisher", { tenant: "acme" }),
+    await db.role("publisher", { tenant: "globex" }),
+  ];
   const [app, member] = [await db.role("app"), await db.role()];
   await db.query(`grant ${acme.user}, ${app.user} to ${member.user}`);
   await member.query(PUBLISH, ["other", "", null]);
@@ -119,7 +122,8 @@ test("a remote key binds as a grant does, is stored as a hash, and ends when rem
   const gateway = await db.role("gateway");
   const key = await db.call("create_remote_key", { name: "erp", tenant: "acme", origin_system: "erp" });
   const APPLY = "select outcome from notify.apply_remote($1, $2)";
-  const mutation = (tenant: string) => JSON.stringify([{ recipient: "alice", kind: "note", tenant, origin_system: "erp" }]);
+  const mutation = (tenant: string) =>
+    JSON.stringify([{ recipient: "alice", kind: "note", tenant, origin_system: "erp" }]);
 
   expect(await gateway.value(APPLY, [key, mutation("acme")])).toBe("created");
   await gateway.refuses(APPLY, "42501", /bound to tenant/, [key, mutation("globex")]);

@@ -32,7 +32,10 @@ async function usable(session: Session): Promise<Set<string>> {
   const names = new Set<string>();
   for (const { name, sql } of uses) {
     await session.query("begin");
-    const error = await session.query(sql).then(() => undefined, (error) => error);
+    const error = await session.query(sql).then(
+      () => undefined,
+      (error) => error,
+    );
     await session.query("rollback");
     expect(error?.code ?? "", `${sql}: ${error?.message}`).not.toMatch(/^XX|^42[^57]/);
     if (!/^permission denied/.test(error?.message)) names.add(name);

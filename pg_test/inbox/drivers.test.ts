@@ -34,6 +34,16 @@ test("node-postgres clients that share two pooled connections each keep to their
 test("psycopg publishes and reads with bound parameters, through PgBouncer", async () => {
   const db = await cluster.database();
   const { user } = await db.role("app");
-  const { stdout } = await run("/usr/bin/python3", [join(import.meta.dirname, "drivers.py"), (await startPgBouncer(db)).url(user)]);
-  expect(JSON.parse(stdout)).toEqual({ titles: ["two", "one"], marked: 1, marked_as_text: 1, unread: 1, rest: 1, rows: 2 });
+  const { stdout } = await run("/usr/bin/python3", [
+    join(import.meta.dirname, "drivers.py"),
+    (await startPgBouncer(db)).url(user),
+  ]);
+  expect(JSON.parse(stdout)).toEqual({
+    titles: ["two", "one"],
+    marked: 1,
+    marked_as_text: 1,
+    unread: 1,
+    rest: 1,
+    rows: 2,
+  });
 });

@@ -4,20 +4,23 @@ import { counts, everyPage, feed, mark, publish, publishSeries, titles, titlesOf
 
 const cluster = await startCluster();
 
-test.each([{}, { unread: true }])("paging %j gives each of 25 tied items once, whatever happens between pages", async (filter) => {
-  const db = await cluster.database();
-  const ids = await publishSeries(db, 25, "created_at => now(), status => case when n % 3 = 0 then 'open' end");
-  const seen = [];
-  for (let cursor, pages = 0; cursor !== null; pages++) {
-    const page = await feed(db, { ...filter, page_size: 10, cursor });
-    seen.push(...page.items.map((item: any) => item.id));
-    await publish(db, "newcomer");
-    await mark(db, "archive", seen.slice(-1));
-    cursor = page.next_cursor;
-    expect(cursor === null).toBe(pages === 2);
-  }
-  expect(seen).toEqual(ids.sort().reverse());
-});
+test.each([{}, { unread: true }])(
+  "paging %j gives each of 25 tied items once, whatever happens between pages",
+  async (filter) => {
+    const db = await cluster.database();
+    const ids = await publishSeries(db, 25, "created_at => now(), status => case when n % 3 = 0 then 'open' end");
+    const seen = [];
+    for (let cursor, pages = 0; cursor !== null; pages++) {
+      const page = await feed(db, { ...filter, page_size: 10, cursor });
+      seen.push(...page.items.map((item: any) => item.id));
+      await publish(db, "newcomer");
+      await mark(db, "archive", seen.slice(-1));
+      cursor = page.next_cursor;
+      expect(cursor === null).toBe(pages === 2);
+    }
+    expect(seen).toEqual(ids.sort().reverse());
+  },
+);
 
 test("a last page that is exactly full has no next_cursor", async () => {
   const db = await cluster.database();
@@ -54,7 +57,11 @@ test("cap limits each count on its own", async () => {
   await mark(db, "mark_seen", ids.slice(3));
   await mark(db, "mark_read", ids.slice(0, 1));
   for (const cap of [1, 2, 3, 4, 5, 8, 11, 12, 100]) {
-    expect(await counts(db, { cap })).toEqual({ unseen: Math.min(2, cap), unread: Math.min(11, cap), open: Math.min(4, cap) });
+    expect(await counts(db, { cap })).toEqual({
+      unseen: Math.min(2, cap),
+      unread: Math.min(11, cap),
+      open: Math.min(4, cap),
+    });
   }
 });
 
@@ -62,7 +69,9 @@ test("data comes back as it was published", async () => {
   const db = await cluster.database();
   const data = String.raw`{"big": 123456789012345678901234567890.10, "text": "\"\\ </b> 🙂\n", "deep": ${"[".repeat(62)}${"]".repeat(62)}}`;
   await publish(db, "", { data });
-  expect(await db.value("select (notify.feed('alice') #> '{items,0,data}')::text = $1::jsonb::text", [data])).toBe(true);
+  expect(await db.value("select (notify.feed('alice') #> '{items,0,data}')::text = $1::jsonb::text", [data])).toBe(
+    true,
+  );
 });
 
 test("bad arguments are refused by name", async () => {
@@ -90,8 +99,15 @@ test("a damaged cursor is refused, or shows only the caller's own items", async 
   for (let i = 0; i < 300; i++) {
     const bytes = Buffer.from(next_cursor, "base64url");
     bytes[random.int(0, bytes.length - 1)] = random.int(0, 255);
-    const cursor = bytes.subarray(0, random.chance(0.1) ? random.int(1, bytes.length) : undefined).toString("base64url");
-    outcomes.add(await titles(db, { cursor }).then((shown) => shown.includes("bob's"), (error) => error.code));
+    const cursor = bytes
+      .subarray(0, random.chance(0.1) ? random.int(1, bytes.length) : undefined)
+      .toString("base64url");
+    outcomes.add(
+      await titles(db, { cursor }).then(
+        (shown) => shown.includes("bob's"),
+        (error) => error.code,
+      ),
+    );
   }
   expect(outcomes).toEqual(new Set([false, "22023"]));
 });

@@ -7,7 +7,8 @@ const cluster = await startCluster();
 test("each mark changes its own columns once, and a repeat writes nothing", async () => {
   const db = await cluster.database();
   const id = await publish(db, "task", { status: "open" });
-  const state = () => db.row("select e.*, i.ctid::text from notify_private.entries e join notify_private.items i using (id)");
+  const state = () =>
+    db.row("select e.*, i.ctid::text from notify_private.entries e join notify_private.items i using (id)");
   for (const [name, columns] of [
     ["mark_delivered", ["delivered_at"]],
     ["mark_read", ["seen_at", "read_at"]],
@@ -139,7 +140,12 @@ test("publishers in opposite orders wait for nobody while bulk marks are open", 
   await mark(first, "mark_read", ids.slice(0, 30));
   const overlapping = mark(second, "mark_read", ids.slice(20).reverse());
   await blocked(db);
-  for (const [session, recipient] of [[a, "alice"], [b, "bob"], [a, "bob"], [b, "alice"]] as const) {
+  for (const [session, recipient] of [
+    [a, "alice"],
+    [b, "bob"],
+    [a, "bob"],
+    [b, "alice"],
+  ] as const) {
     await publish(session, "new", { recipient });
   }
   for (const session of [a, b, first]) await session.query("commit");
@@ -154,7 +160,8 @@ test("marks in any order, and revisions of the same items, never deadlock", asyn
     const session = db.connect();
     for (let round = 2; round < 30; round++) await step(session, round);
   };
-  const revise = (revision: number) => ids.map((_, n) => ({ recipient: "alice", kind: "note", key: n + 1, revision, subject: "s" }));
+  const revise = (revision: number) =>
+    ids.map((_, n) => ({ recipient: "alice", kind: "note", key: n + 1, revision, subject: "s" }));
   await Promise.all([
     repeat((session) => mark(session, "mark_unread", ids)),
     repeat((session) => mark(session, "mark_read", [...ids].reverse())),
@@ -192,7 +199,8 @@ test("every change wakes the recipient's listeners, the end of a snooze included
   await wakes(async () => (ids = await publishSeries(db, 1, "status => 'open'")));
   await wakes(() => rowsOf(db, "take_undelivered"));
   await wakes(() => db.call("mark_all_seen", { recipient: "alice" }));
-  for (const name of ["mark_read", "mark_unread", "archive", "unarchive", "resolve"]) await wakes(() => mark(db, name, ids));
+  for (const name of ["mark_read", "mark_unread", "archive", "unarchive", "resolve"])
+    await wakes(() => mark(db, name, ids));
   await wakes(() => db.query("select notify.snooze('alice', $1, now() + '1.5 s')", [ids]));
   await wakes(() => Promise.resolve());
   expect(await titles(db)).toEqual(["1"]);

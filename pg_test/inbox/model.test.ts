@@ -49,7 +49,9 @@ class Model {
   }
 
   owned({ recipient, tenant }: Row) {
-    return this.items.filter(({ identity }) => identity.recipient === recipient && ["", tenant].includes(identity.tenant));
+    return this.items.filter(
+      ({ identity }) => identity.recipient === recipient && ["", tenant].includes(identity.tenant),
+    );
   }
 
   shown(scope: Row, place = "inbox") {
@@ -64,7 +66,9 @@ class Model {
     const more = { status: random.pick(["notice", "notice", "open"]), subject: random.pick(["a", "b", undefined]) };
     const times = { send_at: from ? time(from) : null, expires_at: until < Infinity ? time(until) : null };
     const id = await this.db.call("publish", { ...identity, ...more, ...times });
-    const taken = this.items.some((item) => item.place !== "withdrawn" && `${Object.values(item.identity)}` === `${Object.values(identity)}`);
+    const taken = this.items.some(
+      (item) => item.place !== "withdrawn" && `${Object.values(item.identity)}` === `${Object.values(identity)}`,
+    );
     expect(id === null).toBe(taken);
     if (id) this.items.push({ id, identity, ...more, from, until, snoozed: 0, place: "inbox" });
   }
@@ -77,7 +81,10 @@ class Model {
 
   async mark() {
     const [scope, name] = [this.scope(), this.random.pick(Object.keys(MARKS))];
-    const ids = this.random.shuffle(this.items).slice(0, 8).map(({ id }) => id);
+    const ids = this.random
+      .shuffle(this.items)
+      .slice(0, 8)
+      .map(({ id }) => id);
     const named = this.owned(scope).filter((item) => ids.includes(item.id) && item.place !== "withdrawn");
     const standing = named.filter((item) => item.place !== "deleted");
     const count = await this.db.call(name, { ...scope, ids, ...(name === "snooze" && { until: time(this.hour + 2) }) });
@@ -106,20 +113,33 @@ class Model {
     const scope = this.scope();
     const shown = this.shown(scope);
     const folds = (item: Item) => item.identity.kind === "like" && item.subject && !item.read;
-    const entries = (items: Item[]) => new Set(items.map((item) => (folds(item) ? item.identity.tenant + item.subject : item.id))).size;
+    const entries = (items: Item[]) =>
+      new Set(items.map((item) => (folds(item) ? item.identity.tenant + item.subject : item.id))).size;
     const ids = (items: Row[]) => items.flatMap((item) => item.ids ?? item.id).sort();
 
-    for (const [view, place] of [["inbox", "inbox"], ["archived", "archive"]]) {
+    for (const [view, place] of [
+      ["inbox", "inbox"],
+      ["archived", "archive"],
+    ]) {
       const rows = await db.rows(
         `select id, status, seen_at is not null as seen, read_at is not null as read
          from notify.${view} where recipient = $1 and tenant in ('', $2) order by id`,
         [scope.recipient, scope.tenant],
       );
-      const expected = this.shown(scope, place).map(({ id, status, seen, read }) => ({ id, status, seen: !!seen, read: !!read }));
+      const expected = this.shown(scope, place).map(({ id, status, seen, read }) => ({
+        id,
+        status,
+        seen: !!seen,
+        read: !!read,
+      }));
       expect(rows).toEqual(expected.sort((a, b) => (a.id < b.id ? -1 : 1)));
     }
     const [unread, open] = [shown.filter((item) => !item.read), shown.filter((item) => item.status === "open")];
-    for (const [filter, items] of [[{}, shown], [{ unread: true }, unread], [{ status: "open" }, open]] as const) {
+    for (const [filter, items] of [
+      [{}, shown],
+      [{ unread: true }, unread],
+      [{ status: "open" }, open],
+    ] as const) {
       const listed = await everyPage(db, { ...scope, ...filter, page_size: random.int(2, 12) });
       expect(ids(listed)).toEqual(ids(items));
       expect(listed.length).toBe(entries(items));
@@ -139,7 +159,9 @@ test.each([1, 2])("counts, feed and the views agree with the model (%i)", async 
   await model.tick();
   for (let i = 0; i < 30; i++) await model.publish();
   const weights = { publish: 14, mark: 8, withdraw: 1, markAll: 1, tick: 1 } as const;
-  const steps = Object.entries(weights).flatMap(([step, weight]) => Array<keyof typeof weights>(weight).fill(step as never));
+  const steps = Object.entries(weights).flatMap(([step, weight]) =>
+    Array<keyof typeof weights>(weight).fill(step as never),
+  );
   for (let i = 0; i < 200; i++) {
     await model[model.random.pick(steps)]();
     await model.check();

@@ -30,7 +30,8 @@ test.each([
   const { cursor } = await db.call("catch_up", args);
   const ids = [];
   for (const [title, more] of Object.entries(ITEMS)) ids.push(await publish(db, title, more));
-  const where = (condition: string) => db.column(`select title from notify_private.items where ${condition} order by id`);
+  const where = (condition: string) =>
+    db.column(`select title from notify_private.items where ${condition} order by id`);
 
   expect((await titles(db, scope)).reverse()).toEqual(expected);
   expect((await counts(db, scope)).unread).toBe(expected.length);

@@ -18,7 +18,9 @@ export async function titles(session: Session, more: Row = {}): Promise<string[]
 /** Every entry from the cursor on. */
 export async function everyPage(session: Session, more: Row = {}): Promise<Row[]> {
   const page = await feed(session, more);
-  return page.next_cursor ? [...page.items, ...(await everyPage(session, { ...more, cursor: page.next_cursor }))] : page.items;
+  return page.next_cursor
+    ? [...page.items, ...(await everyPage(session, { ...more, cursor: page.next_cursor }))]
+    : page.items;
 }
 
 /** Calls a function that returns a table, for alice. */
@@ -47,7 +49,8 @@ export function publishSeries(session: Session, count: number, more = ""): Promi
 
 /** Waits until this many of the database's sessions are waiting for a lock. */
 export function blocked(observer: Session, count = 1): Promise<unknown> {
-  const sql = "select count(*) = $1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+  const sql =
+    "select count(*) = $1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
   return until(() => observer.value(sql, [count]));
 }
 

@@ -8,7 +8,9 @@ test("a feed item is a row of notify.inbox, whether its content is its own or sh
   const db = await cluster.database();
   await publish(db, "own", { key: "k", revision: 2, actor: "dana", subject: "s", severity: "high", app: "crm" });
   await db.query(`select notify.publish_many('{alice,bob}', 'note', '{"title": "shared", "url": "/x"}')`);
-  const rows = await db.column("select to_jsonb(i) from notify.inbox i where recipient = 'alice' order by created_at desc");
+  const rows = await db.column(
+    "select to_jsonb(i) from notify.inbox i where recipient = 'alice' order by created_at desc",
+  );
   expect((await feed(db)).items).toEqual(rows);
   expect(rows).toMatchObject([
     { title: "shared", url: "/x", data: { title: "shared" }, visibility: "tenant", status: "notice", version: 1 },
@@ -54,7 +56,9 @@ test("inbox_version changes with every change to the inbox, and with nothing els
   for (const change of [
     () => Promise.resolve(),
     () => publish(db, "two", { key: "k", revision: 2 }),
-    ...["mark_delivered", "mark_seen", "mark_read", "mark_unread", "archive", "unarchive"].map((name) => () => mark(db, name, [id])),
+    ...["mark_delivered", "mark_seen", "mark_read", "mark_unread", "archive", "unarchive"].map(
+      (name) => () => mark(db, name, [id]),
+    ),
     () => db.query("select notify.withdraw('alice', 'note', 'k')"),
   ]) {
     await change();

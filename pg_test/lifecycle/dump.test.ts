@@ -12,7 +12,13 @@ const other = await startCluster();
 
 /** For tables that only a fault or a large backlog would fill. */
 async function fillEmptyTables(db: Database) {
-  const samples = { text: "x", uuid: "00000000-0000-0000-0000-000000000001", timestamptz: "2100-01-01", bool: "f", jsonb: "{}" };
+  const samples = {
+    text: "x",
+    uuid: "00000000-0000-0000-0000-000000000001",
+    timestamptz: "2100-01-01",
+    bool: "f",
+    jsonb: "{}",
+  };
   for (const [table, rows] of Object.entries(await contentsOf(db))) {
     const types = await db.column(
       "select typname from pg_attribute join pg_type t on t.oid = atttypid where attrelid = $1::regclass and attnum > 0 order by attnum",
@@ -31,7 +37,10 @@ test("every table and sequence is registered for dumps", async () => {
     where relkind in ('r', 'p', 'S') and c.oid <> all (extconfig) order by 1`);
   expect(unregistered).toEqual(LEFT_OUT);
   const seeded = Object.entries(await contentsOf(db)).filter(([, rows]) => rows.length > 0);
-  expect(seeded.map(([table]) => table), "a restore would collide with these rows").toEqual(LEFT_OUT);
+  expect(
+    seeded.map(([table]) => table),
+    "a restore would collide with these rows",
+  ).toEqual(LEFT_OUT);
 });
 
 test("the owner's dump and a parallel restore bring back every row, link and grant", async () => {
@@ -40,7 +49,9 @@ test("the owner's dump and a parallel restore bring back every row, link and gra
   await configure(db);
   await populate(db, "alice");
   await db.query("select notify.publish_many('{bob,cy}', 'now', '{\"text\": \"all\"}'), notify.forget_recipient('cy')");
-  await db.query("create view people as select 'di' as recipient; select notify.use_directory('people'); alter view people owner to keeper");
+  await db.query(
+    "create view people as select 'di' as recipient; select notify.use_directory('people'); alter view people owner to keeper",
+  );
   const publisher = await db.role("publisher", { tenant: "acme" });
   const link = new URL(await db.value("select unsubscribe_url from notify.captured"));
   await fillEmptyTables(db);
@@ -52,7 +63,9 @@ test("the owner's dump and a parallel restore bring back every row, link and gra
   expect(after).toEqual(before);
 
   await copy.call("unsubscribe", { token: link.searchParams.get("token") });
-  expect(await copy.value("select enabled from notify.preferences('alice') where kind = 'now' and channel = 'email'")).toBe(false);
+  expect(
+    await copy.value("select enabled from notify.preferences('alice') where kind = 'now' and channel = 'email'"),
+  ).toBe(false);
   expect(await copy.call("wake_key", { recipient: "alice" })).toBe(await db.call("wake_key", { recipient: "alice" }));
   expect(await publish(copy, "still forgotten", { recipient: "cy" })).toBeNull();
   expect(await publish(copy, "a duplicate", { kind: "now", key: "alice" })).toBeNull();

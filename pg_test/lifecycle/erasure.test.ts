@@ -56,9 +56,15 @@ test("late publishes are turned away where the person was erased, for 30 days or
   const outcome = (recipient: string, tenant: string) =>
     db.value("select outcome from notify.apply($1)", [JSON.stringify([{ recipient, tenant, kind: "note" }])]);
   await publish(db, "kept", { tenant: "globex" });
-  await db.query("select notify.forget_recipient('alice', 'acme'), notify.forget_recipient('bob'), notify.forget_recipient('cy')");
+  await db.query(
+    "select notify.forget_recipient('alice', 'acme'), notify.forget_recipient('bob'), notify.forget_recipient('cy')",
+  );
   expect(await titles(db, { tenant: "globex" })).toEqual(["kept"]);
-  expect([await outcome("alice", "acme"), await outcome("alice", "globex"), await outcome("bob", "globex")]).toEqual(["forgotten", "created", "forgotten"]);
+  expect([await outcome("alice", "acme"), await outcome("alice", "globex"), await outcome("bob", "globex")]).toEqual([
+    "forgotten",
+    "created",
+    "forgotten",
+  ]);
   expect(await db.value("select notify.publish_many('{alice,bob,di}', 'note', tenant => 'acme')")).toBe(1);
   await db.call("set_recipient", { recipient: "bob", name: "Bob" });
   await db.query("select notify.set_clock(now() + '29 days')");

@@ -38,7 +38,11 @@ test("by default the inbox stays, while the log, captures and unlisted content g
   expect(await count(db, "items where data is not null")).toBe(4);
   await sweepOn(db, 91);
   expect([await count(db, "log"), await count(db, "captures"), await count(db, "items")]).toEqual([0, 0, 3]);
-  expect(await db.column("select data ->> 'text' from notify_private.items order by id")).toEqual(["listed", null, "next year"]);
+  expect(await db.column("select data ->> 'text' from notify_private.items order by id")).toEqual([
+    "listed",
+    null,
+    "next year",
+  ]);
   expect(await publish(db, "", { ...unlisted, key: "k" })).toBeNull();
 
   await db.setClock(day(366));

@@ -28,7 +28,9 @@ test("a standby answers every read, even past a transaction that is still open",
   await standby.catchUp(cluster);
   expect(await titles(replica, { unread: true })).toEqual(["slow"]);
   expect(await counts(replica)).toEqual({ unseen: 1, unread: 1, open: 0 });
-  expect(await replica.column("select title from notify.inbox where recipient = 'alice' order by created_at desc")).toEqual(["quick", "slow"]);
+  expect(
+    await replica.column("select title from notify.inbox where recipient = 'alice' order by created_at desc"),
+  ).toEqual(["quick", "slow"]);
   for (const name of ["inbox_version", "wake_key", "export_recipient"]) {
     expect(await replica.call(name, { recipient: "alice" })).toEqual(await db.call(name, { recipient: "alice" }));
   }

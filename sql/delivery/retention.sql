@@ -40,9 +40,9 @@ select id, created_at < $3 as due from captures where id > $1 and id < $4 order 
 select id, true as due from messages where id > $1 order by id limit $2
 
 -- name: attachments
-select id, not exists (
-           select from items i
-           where i.attachments = a.id and (select true from settled_items s where s.id = i.id) is null) as due
+select id, (select true from items i
+            where i.attachments = a.id and (select true from settled_items s where s.id = i.id) is null
+            limit 1) is null as due
 from attachments a where id > $1 order by id limit $2
 
 -- name: erasures

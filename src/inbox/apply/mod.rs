@@ -13,8 +13,7 @@ pub use adopt::adopt;
 pub use call::check_data;
 pub use holders::{Holders, revise, withdraw_all};
 pub use mutation::Mutation;
-pub use recipients::Wording;
-pub use recipients::{followers, switched_off};
+pub use recipients::{Wording, followers, switched_off};
 pub use write::Written;
 
 use crate::catalog::access::Rights;

@@ -18,12 +18,12 @@ const bin = (name: string, ...args: string[]) => inApp(join(app, "node_modules/.
 
 const { packages } = JSON.parse(readFileSync(join(checkout, "package-lock.json"), "utf8"));
 const tools = ["react", "react-dom", "vite", "typescript", "@types/react", "@types/react-dom"];
-const { stdout } = await run("npm", ["pack", "--silent", "--workspace", "client", "--pack-destination", app], {
-  cwd: checkout,
-});
+// As built by `npm run build -w client`. Building again here would rewrite files under the demo's test.
+const pack = ["pack", "--silent", "--ignore-scripts", "--workspace", "client", "--pack-destination", app];
+const { stdout } = await run("npm", pack, { cwd: checkout });
 write("package.json", JSON.stringify({ private: true, type: "module" }));
 const versions = tools.map((name) => `${name}@${packages[`node_modules/${name}`].version}`);
-await inApp("npm", "install", "--prefer-offline", "--no-audit", `./${stdout.trim().split("\n").at(-1)}`, ...versions);
+await inApp("npm", "install", "--prefer-offline", "--no-audit", `./${stdout.trim()}`, ...versions);
 
 const db = await (await startCluster()).database();
 const person = (id: object) => ({ title: "Person", type: "object", properties: { id }, required: ["id"] });

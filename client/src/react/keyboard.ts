@@ -1,4 +1,5 @@
-import { type FocusEvent, type KeyboardEvent, useLayoutEffect, useRef } from "react";
+import { type FocusEvent, type KeyboardEvent, useRef } from "react";
+import { useBeforePaint } from "./layout.js";
 
 /** Props for the element around the rows: arrow keys move between them, and focus survives the loss of its row. */
 export function useRowFocus() {
@@ -11,7 +12,7 @@ export function useRowFocus() {
     return row < 0 && element !== ref.current ? titles().length : row;
   };
 
-  useLayoutEffect(() => {
+  useBeforePaint(() => {
     if (!focused.current || focused.current.element.isConnected) return;
     const { row } = focused.current;
     focused.current = undefined;

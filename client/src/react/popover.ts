@@ -1,5 +1,6 @@
 import { autoUpdate, computePosition, flip, offset, shift, size } from "@floating-ui/dom";
-import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
+import { useBeforePaint } from "./layout.js";
 
 const MARGIN = 8;
 
@@ -24,7 +25,7 @@ export function usePopover(align: "start" | "end") {
     };
   }, []);
 
-  useLayoutEffect(() => {
+  useBeforePaint(() => {
     const [button, panel] = [buttonRef.current, panelRef.current];
     if (!open || !button || !panel) return;
     return autoUpdate(button, panel, () => void place(button, panel, align));

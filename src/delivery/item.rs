@@ -2,7 +2,7 @@
 
 use crate::model::{Code, Error, Result, Time};
 use crate::pg::{self, Jsonb, Row, sql};
-use crate::render::Data;
+use crate::render::{Data, Format, Rendered, Template};
 use easy_ping_providers::Attachment;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -79,6 +79,7 @@ pub struct Content {
 pub struct Contents {
     message: Option<(Uuid, Content)>,
     files: Option<(Uuid, Arc<Vec<Attachment>>)>,
+    wording: Option<(Uuid, Rc<Template>, Format, Rendered)>,
 }
 
 impl Contents {
@@ -93,6 +94,22 @@ impl Contents {
             self.message = Some((id, content.clone()));
         }
         Ok(content)
+    }
+
+    /// For a template that reads nothing but the message's data.
+    pub fn wording<E>(
+        &mut self,
+        message: Uuid,
+        template: &Rc<Template>,
+        format: Format,
+        render: impl FnOnce() -> std::result::Result<Rendered, E>,
+    ) -> std::result::Result<Rendered, E> {
+        let last = self
+            .wording
+            .take()
+            .filter(|last| last.0 == message && Rc::ptr_eq(&last.1, template) && last.2 == format);
+        let rendered = last.map_or_else(render, |last| Ok(last.3))?;
+        Ok(self.wording.insert((message, template.clone(), format, rendered)).3.clone())
     }
 
     pub fn files(&mut self, id: Uuid) -> Result<Arc<Vec<Attachment>>> {

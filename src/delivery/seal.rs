@@ -106,9 +106,17 @@ fn word(
     };
     let unsubscribe_url = message.unsubscribe_url.as_deref();
     let context = Context { data: &data, recipient: person, unsubscribe_url, label: &first.kind.label, now };
-    template
-        .message(&context, format)
-        .map_err(|error| Error::invalid(error.to_string(), "Correct the template."))
+    let render = || template.message(&context, format);
+    let same_for_all = cases.len() == 1
+        && !is_digest
+        && format != render::Format::Email
+        && !template.is_personal()
+        && !template.reads_group();
+    match first.item.message.filter(|_| same_for_all) {
+        Some(shared) => contents.wording(shared, &template, format, render),
+        None => render(),
+    }
+    .map_err(|error| Error::invalid(error.to_string(), "Correct the template."))
 }
 
 /// What a digest's template sees, and the same as JSON for a webhook.

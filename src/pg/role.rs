@@ -4,7 +4,8 @@
 //! aborting the transaction restores the role and the settings.
 
 use pgrx::pg_sys::{self, Oid};
-use std::ffi::{CStr, CString};
+use std::cell::Cell;
+use std::ffi::{CStr, CString, c_int};
 
 pub const PRIVATE_SCHEMA: &CStr = c"notify_private";
 
@@ -45,32 +46,70 @@ impl Role {
 
 /// Runs our own code, with the private schema on the path. `body` is told who called.
 pub fn as_owner<T>(body: impl FnOnce(Role) -> T) -> T {
-    let settings = [(c"search_path", c"pg_catalog, notify_private, pg_temp")];
-    switch(Role::owner(), pg_sys::SECURITY_LOCAL_USERID_CHANGE, &settings, body)
+    switch(Role::owner(), pg_sys::SECURITY_LOCAL_USERID_CHANGE, body)
 }
 
 /// Runs SQL that `role` supplied. It can't reset its role, and a policy that would hide rows is an error.
 pub fn as_role<T>(role: Role, search_path: &str, body: impl FnOnce() -> T) -> T {
     let search_path = CString::new(search_path).expect("a setting has no NUL");
     let context = pg_sys::SECURITY_LOCAL_USERID_CHANGE | pg_sys::SECURITY_RESTRICTED_OPERATION;
-    switch(role, context, &[(c"search_path", &search_path), (c"row_security", c"off")], |_| body())
+    switch(role, context, |_| {
+        apply_settings(&[(c"search_path", &search_path), (c"row_security", c"off")]);
+        body()
+    })
 }
 
-fn switch<T>(role: Role, context: u32, settings: &[(&CStr, &CStr)], body: impl FnOnce(Role) -> T) -> T {
-    let (mut caller, mut previous) = (Oid::INVALID, 0);
-    // SAFETY: the same steps that Postgres takes around a definer function with settings.
+/// Comes before any statement or subtransaction. It waits until then because a plain publish has neither,
+/// and changing the path there and back would be a tenth of its cost.
+pub(super) fn pin_search_path() {
+    apply_settings(&[(c"search_path", c"pg_catalog, notify_private, pg_temp")]);
+}
+
+/// Those of the innermost switch of role.
+#[derive(Clone, Copy, PartialEq)]
+enum Settings {
+    NoSwitch,
+    Pending,
+    Applied { level: c_int },
+}
+
+thread_local! {
+    static SETTINGS: Cell<Settings> = const { Cell::new(Settings::NoSwitch) };
+}
+
+fn apply_settings(settings: &[(&CStr, &CStr)]) {
+    if SETTINGS.get() != Settings::Pending {
+        return;
+    }
+    // SAFETY: `switch` closes the level, or else aborting the transaction does.
     unsafe {
-        pg_sys::GetUserIdAndSecContext(&mut caller, &mut previous);
-        pg_sys::SetUserIdAndSecContext(role.0, previous | context as i32);
-        let level = pg_sys::NewGUCNestLevel();
+        SETTINGS.set(Settings::Applied { level: pg_sys::NewGUCNestLevel() });
         for (name, value) in settings {
             let (who, source) = (pg_sys::GucContext::PGC_USERSET, pg_sys::GucSource::PGC_S_SESSION);
             let action = pg_sys::GucAction::GUC_ACTION_SAVE;
             pg_sys::set_config_option(name.as_ptr(), value.as_ptr(), who, source, action, true, 0, false);
         }
+    }
+}
+
+fn switch<T>(role: Role, context: u32, body: impl FnOnce(Role) -> T) -> T {
+    struct Outer(Settings);
+    impl Drop for Outer {
+        fn drop(&mut self) {
+            SETTINGS.set(self.0);
+        }
+    }
+    let _outer = Outer(SETTINGS.replace(Settings::Pending));
+    let (mut caller, mut previous) = (Oid::INVALID, 0);
+    // SAFETY: the same steps that Postgres takes around a definer function with settings.
+    unsafe {
+        pg_sys::GetUserIdAndSecContext(&mut caller, &mut previous);
+        pg_sys::SetUserIdAndSecContext(role.0, previous | context as i32);
         let result = body(Role(caller));
-        // Not a commit, so that nothing which `body` set outlives it.
-        pg_sys::AtEOXact_GUC(false, level);
+        if let Settings::Applied { level } = SETTINGS.get() {
+            // Not a commit, so that nothing which `body` set outlives it.
+            pg_sys::AtEOXact_GUC(false, level);
+        }
         pg_sys::SetUserIdAndSecContext(caller, previous);
         result
     }

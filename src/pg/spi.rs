@@ -87,6 +87,7 @@ fn run<T>(
     params: &[&dyn Param],
     mut each: impl FnMut(&Row) -> T,
 ) -> (i64, Vec<T>) {
+    super::role::pin_search_path();
     // SAFETY: the datums and the result live in SPI's memory until `SPI_finish`. On an error,
     // aborting the transaction closes the connection.
     unsafe {

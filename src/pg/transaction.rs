@@ -28,6 +28,7 @@ pub fn run<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
 
 /// Runs `body` in a subtransaction, which an error rolls back. A cancelled query stays cancelled.
 pub fn attempt<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
+    super::role::pin_search_path();
     // SAFETY: the steps of a PL/pgSQL exception block.
     unsafe {
         let (memory, owner) = (pg_sys::CurrentMemoryContext, pg_sys::CurrentResourceOwner);

@@ -44,6 +44,7 @@ pub struct Template {
     sender: Option<Program>,
     reply_to: Option<Program>,
     personal: bool,
+    reads_group: bool,
 }
 
 impl Template {
@@ -56,8 +57,12 @@ impl Template {
             return Err(TemplateError::new("layout", None, "it has no {{ content }}"));
         }
         let personal = [&title, &body, &url].into_iter().flatten().any(Program::is_personal);
+        let html = part("html", &source.html)?;
+        let reads_group =
+            [&title, &body, &url, &html].into_iter().flatten().any(|part| part.reads(&group::VARIABLES));
         Ok(Template {
-            html: part("html", &source.html)?,
+            html,
+            reads_group,
             sender: part("sender", &source.sender)?,
             reply_to: part("reply_to", &source.reply_to)?,
             title,
@@ -79,8 +84,7 @@ impl Template {
     }
 
     pub fn reads_group(&self) -> bool {
-        let parts = [&self.title, &self.body, &self.url, &self.html];
-        parts.into_iter().flatten().any(|part| part.reads(&group::VARIABLES))
+        self.reads_group
     }
 
     /// A part that fails is left out, and the label stands in for the title.

@@ -47,6 +47,15 @@ where ctid = any (array(
                   limit $5 for update skip locked) w))
 returning *
 
+-- name: leaves_at
+select w.due_at
+from waiting w
+join sendable i on i.id = w.item
+where (w.recipient, w.channel, w.gathering, w.tenant) = ($1, $2, $3, $4) and w.due_at >= $5
+  and not (i.read or i.withdrawn or i.deleted) and w.due_at < coalesce(i.expires_at, 'infinity')
+order by w.due_at
+limit 1
+
 -- name: make_due
 update waiting set due_at = $2
 where ctid = any (array(select ctid from waiting where item = any ($1) and due_at > $2 for update skip locked))

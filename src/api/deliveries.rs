@@ -119,7 +119,7 @@ fn explain(
     TableIterator::new(explanations.into_iter().map(move |e| {
         let (action, at, reason) = match e.decision {
             Decision::Skip(reason) => ("skip", None, Some(reason.as_str())),
-            Decision::Wait(until) => ("wait", Some(until), None),
+            Decision::Wait(until) => ("wait", Some(until).filter(|until| *until < Time::MAX_UTC), None),
             Decision::Gather(until) => ("gather", Some(until), None),
             Decision::Send => ("send", Some(now), None),
         };

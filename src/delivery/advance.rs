@@ -12,7 +12,8 @@ use crate::catalog::providers::Configured;
 use crate::model::states::Reason;
 use crate::model::{Code, Time};
 use crate::rules::backoff;
-use crate::rules::decide::{Decision, Facts, decide};
+use crate::rules::decide::{Decision, Facts, forecast};
+use crate::rules::gathering::MOST_GATHERED;
 use chrono::TimeDelta;
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
@@ -48,7 +49,15 @@ impl<'a> Advance<'a> {
     }
 
     pub fn all(&mut self, mut jobs: Vec<Job>) {
-        jobs.sort_by(|(a, _), (b, _)| (&a.channel, &a.tenant).cmp(&(&b.channel, &b.tenant)));
+        // Oldest first, so that those are the ones that a throttle lets through.
+        jobs.sort_by(|(a, _), (b, _)| {
+            (&a.channel, &a.tenant, a.priority, a.created_at).cmp(&(
+                &b.channel,
+                &b.tenant,
+                b.priority,
+                b.created_at,
+            ))
+        });
         let mut jobs = jobs.into_iter().peekable();
         while let Some((first, _)) = jobs.peek() {
             let (tenant, channel) = (first.tenant.clone(), first.channel.clone());
@@ -64,7 +73,7 @@ impl<'a> Advance<'a> {
             for case in cases {
                 match case.company() {
                     Some(name) => companies
-                        .entry((case.delivery.recipient.clone(), case.delivery.device, name))
+                        .entry((case.delivery.recipient.clone(), case.destination(), name))
                         .or_default()
                         .push(case),
                     None => self.company(vec![case], None, &mut paces),
@@ -81,21 +90,31 @@ impl<'a> Advance<'a> {
         self.waiting.push(Waiting { delivery, due_at, lane: None });
     }
 
+    /// Takes back those that leave with `taken`, but were put to wait in this step and are not stored yet.
+    pub fn take_companions(&mut self, taken: &[Delivery]) -> Vec<Delivery> {
+        fn company(delivery: &Delivery) -> Option<[&str; 4]> {
+            Some([delivery.gathering.as_ref()?, &delivery.recipient, &delivery.channel, &delivery.tenant])
+        }
+        let companies: HashSet<_> = taken.iter().filter_map(company).collect();
+        let belongs = |row: &mut Waiting| company(&row.delivery).is_some_and(|own| companies.contains(&own));
+        self.waiting.extract_if(.., belongs).map(|row| row.delivery).collect()
+    }
+
     /// Decides on deliveries that leave together, if they leave.
     fn company(&mut self, cases: Vec<Case>, name: Option<String>, paces: &mut Paces) {
         pgrx::check_for_interrupts!();
         let now = self.now;
-        let closing = |facts: Facts| {
-            let gathering = facts.gathering.filter(|_| decide(&facts, now).0 == Decision::Send)?;
-            gathering.closes(facts.ready_at(), facts.zone, now)
-        };
         let closes =
-            cases.iter().filter(|_| name.is_some()).filter_map(|case| closing(case.facts(paces, now))).max();
+            cases.iter().filter(|_| name.is_some()).filter_map(|case| case.facts(paces).closing(now)).max();
         // Only a row that was waiting under this name brought all the others with it.
         let complete = name.is_none() || cases.iter().any(|case| case.delivery.gathering == name);
         let mut sending = Vec::new();
         for mut case in cases {
-            let (decision, _) = decide(&Facts { closes, ..case.facts(paces, now) }, now);
+            // Waking at the end of each wait would rewrite all of a digest's rows for every item in it.
+            let decision = forecast(&Facts { closes, ..case.facts(paces) }, now)
+                .map(|(decision, _)| decision)
+                .reduce(|earlier, later| if later.until().is_some() { later } else { earlier })
+                .expect("a forecast starts with a decision");
             let expires_at = case.item.expires_at.filter(|at| *at > now).unwrap_or(Time::MAX_UTC);
             case.delivery.gathering.clone_from(&name);
             match decision {
@@ -103,7 +122,7 @@ impl<'a> Advance<'a> {
                 Decision::Wait(until) | Decision::Gather(until) => {
                     self.wait(until.min(expires_at), case.delivery)
                 }
-                Decision::Send if complete => sending.push(case),
+                Decision::Send if complete && sending.len() < MOST_GATHERED => sending.push(case),
                 Decision::Send => self.wait(now, case.delivery),
             }
         }

@@ -5,10 +5,11 @@ use super::item::Item;
 use super::paces::{self, Paces};
 use super::reach;
 use crate::catalog::devices::{self, Device};
-use crate::catalog::kinds::{self, Kind};
+use crate::catalog::kinds::{self, DIGEST, Kind};
 use crate::catalog::providers::{self, Configured};
 use crate::catalog::recipients::{self, Profile};
 use crate::catalog::{preferences, routes, suppressions};
+use crate::model::identity::digest;
 use crate::model::{Error, Result, Time, ids};
 use crate::rules::decide::Facts;
 use crate::rules::gathering::Gathering;
@@ -16,6 +17,7 @@ use crate::rules::preference::{self, Choice};
 use crate::rules::route::Route;
 use easy_ping_providers::{Destination, Format};
 use std::rc::Rc;
+use uuid::Uuid;
 
 /// A delivery, and its item as it stands now.
 pub type Job = (Delivery, Rc<Item>);
@@ -63,7 +65,9 @@ pub fn load(tenant: &str, channel: &str, jobs: Vec<Job>, now: Time) -> Cases {
     .into_iter();
 
     let (mut cases, mut unknown) = (Vec::<Case>::with_capacity(jobs.len()), Vec::new());
-    for ((delivery, item), profile) in jobs.into_iter().zip(profiles) {
+    for ((mut delivery, item), profile) in jobs.into_iter().zip(profiles) {
+        // The clock may have been set back since it was published.
+        delivery.created_at = delivery.created_at.min(now);
         let (preferences, devices) = (preferences.next().unwrap_or_default(), devices.next());
         let profile = match profile {
             Ok(profile) => profile,
@@ -189,14 +193,37 @@ impl Case {
         if self.forwards() || self.delivery.envelope.is_some() {
             return;
         }
-        self.gathering =
-            Gathering::of(&self.route, &self.choice, self.kind.required).filter(|_| !self.kind.urgent);
-        let key = |name: String| {
-            (self.delivery.recipient.clone(), format!("{name} {}", self.delivery.device.unwrap_or_default()))
-        };
+        let is_email = self.candidates.first().is_some_and(|first| first.provider.format == Format::Email);
+        // A message for several items carries no files.
+        let alone = self.kind.urgent || is_email && self.item.attachments.is_some();
+        self.gathering = Gathering::of(&self.route, &self.choice, self.kind.required).filter(|_| !alone);
+        let recipient = &self.delivery.recipient;
         let digest = self.gathering.filter(|gathering| matches!(gathering, Gathering::Digest(_)));
-        self.digest_pace = digest.map(|digest| key(digest.name("", None)));
-        self.throttle_pace = self.route.throttle.map(|_| key(format!("throttle {}", self.kind.name)));
+        self.digest_pace = digest
+            .map(|digest| (recipient.clone(), format!("{} {}", digest.name("", None), self.destination())));
+        self.throttle_pace = self.route.throttle.map(|_| {
+            // A room is one audience, whoever's item stands for the call.
+            let audience = if self.in_room() { "" } else { recipient };
+            (
+                audience.into(),
+                format!("throttle {} {}", self.kind.name, self.delivery.device.unwrap_or_default()),
+            )
+        });
+    }
+
+    /// Tells apart a recipient's devices and one-off addresses, which never share a message.
+    pub fn destination(&self) -> Uuid {
+        let one_off =
+            self.address.as_deref().filter(|address| self.item.addresses.values().any(|own| own == address));
+        self.delivery
+            .device
+            .unwrap_or_else(|| Uuid::from_u64_pair(0, one_off.map_or(0, |address| digest(&[address]))))
+    }
+
+    /// Whether it is, or has been sealed as, part of a digest.
+    pub fn in_digest(&self) -> bool {
+        self.digest_pace.is_some()
+            || self.delivery.envelope.is_some() && self.company().is_some_and(|name| name.starts_with(DIGEST))
     }
 
     /// Names those that it leaves with.
@@ -209,13 +236,12 @@ impl Case {
         }
     }
 
-    pub fn facts<'a>(&'a self, paces: &'a Paces, now: Time) -> Facts<'a> {
+    pub fn facts<'a>(&'a self, paces: &'a Paces) -> Facts<'a> {
         let (item, forwards) = (&self.item, self.forwards());
-        // The clock may have been set back since it was published.
-        let published_at = self.delivery.created_at.min(now);
+        let published_at = self.delivery.created_at;
         Facts {
             withdrawn: item.deleted || item.withdrawn && !forwards,
-            read: item.read && !forwards,
+            read: item.read && !forwards && !self.in_room(),
             source: item.source.as_deref(),
             shows_at: item.send_at.filter(|_| !forwards).map_or(published_at, |at| at.max(published_at)),
             expires_at: item.expires_at.filter(|_| !forwards),

@@ -6,6 +6,7 @@
 use super::entry::{Delivery, Sealed};
 use super::frozen::{freeze, thaw};
 use super::waiting::Waiting;
+use crate::catalog::kinds::DIGEST;
 use crate::catalog::providers::Configured;
 use crate::model::states::Priority;
 use crate::model::{Time, ids};
@@ -45,7 +46,11 @@ impl Request {
 impl Envelope {
     pub fn new(mut deliveries: Vec<Delivery>, sealed: Sealed) -> Self {
         let key = sealed.message.id;
-        let name = (deliveries.len() > 1).then(|| key.to_string());
+        // A digest that is sealed again, without some of its items, is known by its name.
+        let name = match sealed.message.kind == DIGEST {
+            true => Some(format!("{DIGEST} {key}")),
+            false => (deliveries.len() > 1).then(|| format!("together {key}")),
+        };
         for delivery in &mut deliveries {
             delivery.attempts += 1;
             delivery.gathering.clone_from(&name);

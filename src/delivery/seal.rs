@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::entry::Sealed;
 use super::item::{self, Contents};
+use crate::catalog::kinds::DIGEST;
 use crate::catalog::{templates, unsubscribe};
 use crate::model::{Error, Result, Time, ids};
 use crate::render::{self, Context, Data, Entry, Rendered};
@@ -84,7 +85,7 @@ fn word(
     let (tenant, channel, person) = (&first.delivery.tenant, &first.delivery.channel, &first.profile.person);
     let locale = person.locale.as_deref();
     let own = templates::find(&first.kind, channel, tenant, locale);
-    let is_digest = first.digest_pace.is_some() || cases.iter().any(|case| case.kind.name != first.kind.name);
+    let is_digest = first.in_digest() || cases.iter().any(|case| case.kind.name != first.kind.name);
     let (template, data) = if cases.len() == 1 && !is_digest {
         let content = contents.of(&first.item)?;
         message.data = content.json;
@@ -100,7 +101,7 @@ fn word(
         message.data = json;
         let as_digest = is_digest || !own.reads_group();
         if is_digest {
-            message.kind = "digest".into();
+            message.kind = DIGEST.into();
         }
         (if as_digest { templates::digest(channel, tenant, locale) } else { own }, data)
     };
@@ -121,6 +122,8 @@ fn word(
 
 /// What a digest's template sees, and the same as JSON for a webhook.
 fn group(cases: &[Case], contents: &mut Contents, now: Time) -> Result<(Data, Arc<str>)> {
+    // An item that was alerted again while it waited has two deliveries here.
+    let cases: Vec<_> = cases.chunk_by(|a, b| a.item.id == b.item.id).map(|same| &same[0]).collect();
     let mut entries = Vec::new();
     for Case { item, kind, profile, delivery, .. } in cases.iter().take(LISTED) {
         let template =

@@ -233,7 +233,8 @@ impl Step<'_> {
         if ids.is_empty() {
             return;
         }
-        let deliveries = waiting::take(ids);
+        let mut deliveries = waiting::take(ids);
+        deliveries.extend(self.advance.take_companions(&deliveries));
         let items = item::load(&pg::column(&deliveries, |delivery| delivery.item));
         let gone = Rc::new(Item { withdrawn: true, deleted: true, ..Item::default() });
         let now = self.advance.now;

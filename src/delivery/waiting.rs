@@ -5,10 +5,8 @@ use super::frozen::{freeze, thaw};
 use crate::model::Time;
 use crate::model::states::Priority;
 use crate::pg::{self, Param, Row, Table, sql};
+use crate::rules::gathering::MOST_GATHERED;
 use uuid::Uuid;
-
-/// Past this many, the rest of a digest's items go in the next one.
-const MOST_COMPANIONS: i64 = 20_000;
 
 pub struct Waiting {
     pub delivery: Delivery,
@@ -55,7 +53,7 @@ pub fn take(ids: &[Uuid]) -> Vec<Delivery> {
             &pg::column(&gathered, |d| &d.channel),
             &pg::column(&gathered, |d| &d.gathering),
             &pg::column(&gathered, |d| &d.tenant),
-            &MOST_COMPANIONS,
+            &(MOST_GATHERED as i64),
         ];
         let companions = pg::query(sql!("delivery/waiting", "take_companions"), &params, from_row);
         taken.extend(companions);

@@ -8,6 +8,7 @@ use super::schedule::Slot;
 use crate::model::Time;
 use crate::model::states::Reason;
 use chrono_tz::Tz;
+use std::iter;
 
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
@@ -66,7 +67,7 @@ const RULES: &[(&str, Rule)] = &[
         gather(facts, now).filter(|_| matches!(facts.gathering, Some(Gathering::Digest(_))))
     }),
     ("batch_window", gather),
-    ("quiet_hours", |f, now| wait(f.quiet_hours.filter(|_| !f.urgent)?.ends(now, f.zone), now)),
+    ("quiet_hours", |facts, now| wait(facts.quiet_ends(now), now)),
     ("throttle", throttle),
 ];
 
@@ -76,9 +77,35 @@ pub fn decide(facts: &Facts, now: Time) -> (Decision, &'static str) {
     first.unwrap_or((Decision::Send, "default"))
 }
 
+/// The decision now, and the one at the end of each wait, if nothing changes meanwhile.
+pub fn forecast(facts: &Facts, now: Time) -> impl Iterator<Item = (Decision, &'static str)> {
+    iter::successors(Some(decide(facts, now)), |(decision, _)| Some(decide(facts, decision.until()?)))
+}
+
+impl Decision {
+    pub fn until(self) -> Option<Time> {
+        match self {
+            Self::Wait(until) | Self::Gather(until) => Some(until),
+            Self::Skip(_) | Self::Send => None,
+        }
+    }
+}
+
 impl Facts<'_> {
     pub fn ready_at(&self) -> Time {
         self.shows_at + self.route.delay
+    }
+
+    /// If it takes a digest or batch out now: how late others may have been ready and still leave with it.
+    pub fn closing(&self, now: Time) -> Option<Time> {
+        let gathering = self.gathering.filter(|_| decide(self, now).0 == Decision::Send)?;
+        let closes = gathering.closes(self.ready_at(), self.zone, now)?;
+        // It stays open for as long as quiet hours hold it.
+        Some(self.quiet_ends(closes).map_or(closes, |end| end.min(now)))
+    }
+
+    fn quiet_ends(&self, now: Time) -> Option<Time> {
+        self.quiet_hours.filter(|_| !self.urgent)?.ends(now, self.zone)
     }
 }
 

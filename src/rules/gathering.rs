@@ -8,6 +8,9 @@ use crate::model::identity::digest;
 use chrono::TimeDelta;
 use chrono_tz::Tz;
 
+/// Past this many, the rest of a digest or batch go in the next one.
+pub const MOST_GATHERED: usize = 20_000;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gathering {
     Digest(Schedule),

@@ -35,14 +35,15 @@ describe.each(DRIVERS)("through %s", (driver) => {
     expect(await app.fate(id)).toBe("already_read");
   });
 
-  test("an item that nothing had looked at when its digest fell due is still in it", async () => {
+  test("items that nothing had looked at when their digest fell due are still in it", async () => {
     const app = await startApp(driver);
     await app.prefer({ digest: "daily 09:00" });
     await app.publish("a");
     await app.at("08:00");
     await app.db.query(`select notify.publish('alice', 'reply', '{"text": "b"}');
+                        select notify.publish_many(array(select 'p' || generate_series(1, 50)) || '{alice}', 'reply', '{"text": "c"}');
                         select notify.set_clock('${time("09:00").toISOString()}')`);
-    expect(await app.sent()).toEqual(["[b a]"]);
+    expect(await app.sent()).toEqual(["[c b a]"]);
   });
 });
 

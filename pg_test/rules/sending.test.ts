@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { Fcm } from "../fakes/index.ts";
 import { startSink, startSmtp } from "../harness/index.ts";
-import { setUp } from "./app.ts";
+import { setUp, time } from "./app.ts";
 
 const { startApp } = await setUp();
 
@@ -107,4 +107,31 @@ test("each of two devices gets each digest once", async () => {
   const pushes = (await fcm.received(4)).map(({ token, notification }) => [token, notification.title]);
   expect(pushes.sort()).toEqual(devices.flatMap(({ token }) => [[token, "[b a]"], [token, "[c]"]]).sort());
   expect(await app.fate(id, "push")).toBe("sent,sent");
+});
+
+test("a push with a send_at goes to the devices that there are by then", async () => {
+  const app = await startApp("the worker");
+  const fcm = await new Fcm().start();
+  await app.db.call("set_provider", { name: "phones", type: "fcm", config: fcm.config });
+  await app.db.call("define_kind", { kind: "reply", channels: ["push"], title: "{{ text }}" });
+  const [old, current] = [fcm.subscribe(), fcm.subscribe()];
+  await app.db.call("add_device", { recipient: "alice", type: "fcm", subscription: old });
+  const id = await app.publish("a", { send_at: time("+5 12:00") });
+  await app.at("+1 00:00");
+  await app.db.call("add_device", { recipient: "alice", type: "fcm", subscription: current });
+  await app.at("+5 12:00");
+  expect(await app.fate(id, "push")).toBe("sent,sent");
+  expect((await fcm.received(2)).map(({ token }) => token).sort()).toEqual([old.token, current.token].sort());
+});
+
+test("an external sender claims a digest as one message", async () => {
+  const app = await startApp();
+  await app.db.call("set_provider", { name: "mail", type: "external", config: { channel: "email" } });
+  await app.prefer({ digest: "hourly" });
+  const ids = [await app.publish("a"), await app.publish("b")];
+  await app.at("01:00");
+  const { id, lease, title } = await app.db.row("select * from notify.claim('email', 5)");
+  expect(title).toBe("[b a]");
+  await app.db.call("complete", { id, lease });
+  expect(await Promise.all(ids.map((id) => app.fate(id)))).toEqual(["sent", "sent"]);
 });

@@ -107,7 +107,8 @@ pub fn load(tenant: &str, channel: &str, jobs: Vec<Job>, now: Time) -> Cases {
             digest_pace: None,
             throttle_pace: None,
         };
-        match devices {
+        // The devices that count are those that they have when it shows.
+        match devices.filter(|_| case.item.send_at.is_none_or(|at| at <= now)) {
             Some(devices) => cases.extend(case.for_each_device(devices, &serving, now)),
             None => cases.push(case),
         }

@@ -112,9 +112,10 @@ impl Engine {
             step.lines(&[Priority::Urgent, Priority::Single]);
             let horizon;
             (singles, horizon) = step.singles();
-            step.timers(horizon);
             step.lines(&[Priority::Bulk]);
             step.fan_outs();
+            // Last, so that a digest takes along what has just been expanded.
+            step.timers(horizon);
         }
         let handled = step.handled;
         let Advance { ended, waiting, sealed, .. } = step.advance;

@@ -24,4 +24,4 @@ pub use service::{Destination, Device, Format, Mode};
 #[doc(hidden)]
 pub use services::web_push::Pusher;
 pub use shared::mailbox::{check_mailbox, parse_email};
-pub use transport::Transport;
+pub use transport::{Transport, make_safe};

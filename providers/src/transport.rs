@@ -29,7 +29,7 @@ impl Transport {
             outcomes.resize(messages.len(), Outcome::Retry(timed_out));
         }
         for (outcome, message) in outcomes.iter_mut().zip(messages) {
-            self.make_safe(outcome, message);
+            make_safe(outcome, message, &self.secrets.0);
         }
         outcomes
     }
@@ -57,20 +57,21 @@ impl Transport {
             outcomes.push(outcome);
         }
     }
+}
 
-    fn make_safe(&self, outcome: &mut Outcome, message: &Message) {
-        match outcome {
-            Outcome::Sent(id) => {
-                id.take_if(|id| id.len() > MAX_ID_BYTES || id.contains(char::is_control));
-            }
-            Outcome::Retry(text)
-            | Outcome::Throttled(_, text)
-            | Outcome::Deferred(_, text)
-            | Outcome::BadAddress(text)
-            | Outcome::Rejected(text)
-            | Outcome::ProviderFault(text) => {
-                *text = redact(text, self.secrets.0.iter().chain(&address_parts(&message.address)));
-            }
+/// Makes an outcome fit to store: bounded, and without `secrets` or any address.
+pub fn make_safe(outcome: &mut Outcome, message: &Message, secrets: &[String]) {
+    match outcome {
+        Outcome::Sent(id) => {
+            id.take_if(|id| id.len() > MAX_ID_BYTES || id.contains(char::is_control));
+        }
+        Outcome::Retry(text)
+        | Outcome::Throttled(_, text)
+        | Outcome::Deferred(_, text)
+        | Outcome::BadAddress(text)
+        | Outcome::Rejected(text)
+        | Outcome::ProviderFault(text) => {
+            *text = redact(text, secrets.iter().chain(&address_parts(&message.address)));
         }
     }
 }

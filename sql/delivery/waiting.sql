@@ -8,14 +8,18 @@ from (select tableoid, id, due_at, gathering, recipient from waiting
 -- name: next_due
 select due_at from waiting where (due_at, id) > ($1, $2) order by due_at, id limit 1
 
+-- name: any_due
+select exists (select from outbox where priority in (0, 1, 2)) or coalesce((select min(due_at) from waiting) <= $1, false)
+
 -- name: line
 select id, tenant from waiting
 where lane = $1 and priority = $2 and (tenant, id) > ($3, $4) and tenant < $5
 order by tenant, id
 limit $6
+for update skip locked
 
 -- name: end_of_line
-select id from waiting where lane = $1 and priority = $2 order by tenant desc, id desc limit 1
+select id from waiting where lane = $1 and priority = $2 order by tenant desc, id desc limit 1 for update skip locked
 
 -- name: lines
 -- Hops through the index from one line to the next.
@@ -70,3 +74,7 @@ delete from waiting where id = any ($1) returning *
 
 -- name: hasten
 update waiting set retry_at = null, due_at = $2 where id = any ($1) and retry_at > $2 and due_at > $2
+
+-- name: in_shared_lines
+select item from waiting
+where lane = any (array(select id from providers where tenant = '')) and priority in (0, 1, 2) and tenant = $1 and $1 <> ''

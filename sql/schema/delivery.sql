@@ -45,6 +45,7 @@ create index waiting_item on notify_private.waiting (item);
 create index waiting_recipient on notify_private.waiting (recipient, channel, gathering);
 create index waiting_batch on notify_private.waiting (batch) where batch is not null;
 create index waiting_subject on notify_private.waiting (subject) where subject is not null;
+create index waiting_rule on notify_private.waiting (rule) where rule is not null;
 
 -- Sealed envelopes under one lease, which is the id. The arrays have an entry for each delivery.
 create table notify_private.parcels (
@@ -165,14 +166,14 @@ select id, item as notification_id, tenant, recipient, kind, subject, rule, chan
        attempts, null::timestamptz as next_attempt_at, provider_message_id, last_error, duration, created_at, updated_at
 from notify_private.log
 union all
-select id, item, tenant, recipient, kind, subject, rule, channel, device, provider, 'pending' collate "C", null,
+select id, item, tenant, recipient, kind, subject, rule, channel, device, provider, 'pending'::text collate "C", null,
        attempts,
        case when lane is null then due_at
             else greatest(updated_at, (select l.held_until from notify_private.lanes l where l.provider = lane)) end,
        null, last_error, null, created_at, updated_at
 from notify_private.waiting
 union all
-select d.id, d.item, d.tenant, d.recipient, i.kind, i.subject, i.rule, p.channel, null, p.provider, 'sending' collate "C",
+select d.id, d.item, d.tenant, d.recipient, i.kind, i.subject, i.rule, p.channel, null, p.provider, 'sending'::text collate "C",
        null, d.attempts, null, null, null, null, p.created_at, p.created_at
 from notify_private.parcels p
 cross join unnest(p.ids, p.items, p.attempts, p.tenants, p.recipients)

@@ -78,7 +78,7 @@ fn complete(
 ) -> bool {
     writing(|_| {
         let outcome = required("outcome", outcome)?.trim().to_lowercase();
-        let error = format!("{:.500}", error.unwrap_or(&outcome));
+        let error = format!("{:.2000}", error.unwrap_or(&outcome));
         let outcome = match outcome.as_str() {
             "sent" => Outcome::Sent(
                 provider_message_id

@@ -2,6 +2,7 @@
 
 use super::writing;
 use crate::catalog::{providers, settings, suppressions, typed};
+use crate::delivery::operate;
 use crate::model::{Time, limits, required};
 use crate::pg::{self, Jsonb, Sql};
 use pgrx::prelude::*;
@@ -21,7 +22,9 @@ fn set_provider(
     let set = || {
         let type_name = providers::type_name(limits::id("type", r#type)?);
         let config = required("config", Sql::take(config))?.value("config", limits::DATA_BYTES)?;
-        providers::set(limits::id("name", name)?, limits::tenant(tenant)?, &type_name, config)
+        let tenant = limits::tenant(tenant)?;
+        providers::set(limits::id("name", name)?, tenant, &type_name, config)
+            .inspect(|_| operate::reconsider_tenant(tenant))
     };
     writing(|_| {
         // An error is logged with its statement, which holds the secrets. The setting lasts only to

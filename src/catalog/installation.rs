@@ -52,6 +52,8 @@ impl Installation {
         if self.version == library {
             return Ok(());
         }
+        // ALTER EXTENSION tells no cache of ours.
+        pg::cache::forget();
         Err(Error::new(
             Code::WrongState,
             format!("the easy_ping library is version {library}, but the schema is version {}", self.version),

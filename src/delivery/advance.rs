@@ -142,7 +142,7 @@ impl<'a> Advance<'a> {
         let Delivery { priority, batch, .. } = cases[0].delivery;
         let has_room =
             !self.is_full() && self.lanes.room(provider, self.outlet, now).for_priority(priority) > 0;
-        let probing = !self.lanes.is_up(provider);
+        let probing = !self.lanes.is_up(provider, now);
         if !has_room
             && !batch.is_some_and(|batch| {
                 self.batches.contains(&batch) && (!probing || provider.provider.batch_size > 1)
@@ -153,7 +153,9 @@ impl<'a> Advance<'a> {
         let sealed = match seal(&mut cases, provider.provider.format, &mut self.contents, now) {
             Ok(sealed) => sealed,
             Err(error) if error.code == Code::Concurrent => {
-                return cases.into_iter().for_each(|case| self.wait(now, case.delivery));
+                return cases
+                    .into_iter()
+                    .for_each(|case| self.wait(now + TimeDelta::seconds(1), case.delivery));
             }
             Err(error) => {
                 let failed =

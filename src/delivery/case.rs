@@ -10,7 +10,7 @@ use crate::catalog::providers::{self, Configured};
 use crate::catalog::recipients::{self, Profile};
 use crate::catalog::{preferences, routes, suppressions};
 use crate::model::identity::digest;
-use crate::model::{Error, Result, Time, ids};
+use crate::model::{Code, Error, Result, Time, ids};
 use crate::rules::decide::Facts;
 use crate::rules::gathering::Gathering;
 use crate::rules::preference::{self, Choice};
@@ -152,8 +152,8 @@ fn profiles(tenant: &str, recipients: &[&str]) -> Vec<Result<Profile>> {
         }
     }
     match recipients::load(tenant, recipients) {
-        // Each try would wait for the same lock.
-        Err(error) if error.code == crate::model::Code::Concurrent => {
+        // Each try would wait for the same lock, or take as long.
+        Err(error) if matches!(error.code, Code::Concurrent | Code::Limit) => {
             narrow(tenant, recipients, Err(error), 0)
         }
         tried => narrow(tenant, recipients, tried, 3),

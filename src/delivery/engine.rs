@@ -6,7 +6,8 @@ use super::lanes::{Lanes, Outlet};
 use super::log::{self, Ending};
 use super::parcel::{self, Parcel};
 use super::record::{self, Reply};
-use super::step::{ClosedReminders, Cursors, Step};
+use super::step::{ClosedReminders, Cursors, SLICE, Step};
+use super::suspects::CAUTION;
 use super::waiting::{self, Waiting};
 use super::{capture, line};
 use crate::model::Time;
@@ -19,7 +20,7 @@ pub struct Engine {
     lanes: Lanes,
     cursors: Cursors,
     /// How many more deliveries to handle one at a time, to find one that does harm.
-    pub caution: usize,
+    caution: usize,
     suspect: Option<Uuid>,
 }
 
@@ -38,6 +39,16 @@ impl Engine {
         let cursors =
             Cursors { closed, singles: None, fan_outs: None, fed_at: HashMap::new(), timers, next_due };
         Self { lanes: Lanes::default(), cursors, caution: 0, suspect: None }
+    }
+
+    /// After a rollback, forgets all but whom it suspects.
+    pub fn start_over(&mut self) {
+        *self = Self { caution: self.caution, suspect: self.suspect, ..Self::new(self.cursors.closed) };
+    }
+
+    /// After a failure that some row may have caused, handles deliveries one at a time for a while.
+    pub fn take_care(&mut self) {
+        (self.caution, self.suspect) = (CAUTION, None);
     }
 
     /// Looks from the start for work that woke nobody. `held` are the worker's own parcels.
@@ -72,10 +83,6 @@ impl Engine {
         self.cursors.singles.is_some()
     }
 
-    pub fn has_fan_outs(&self) -> bool {
-        self.cursors.fan_outs.is_some()
-    }
-
     pub fn may_have_work(&self, now: Time) -> bool {
         self.has_singles() || self.has_backlog() || self.cursors.next_due <= now || self.suspect.is_some()
     }
@@ -102,11 +109,12 @@ impl Engine {
             cursors: &mut self.cursors,
             handled: 0,
         };
-        let mut singles = 0;
-        if let Some(suspect) = self.suspect.take() {
+        let (mut singles, mut accused) = (0, None);
+        if let Some(suspect) = self.suspect {
+            step.handled += 1;
             step.waiting(&[suspect]);
         } else if self.caution > 0 {
-            self.suspect = step.accuse();
+            accused = step.accuse();
             self.caution = if step.handled == 0 { 0 } else { self.caution - 1 };
         } else {
             step.lines(&[Priority::Urgent, Priority::Single]);
@@ -120,24 +128,32 @@ impl Engine {
         let handled = step.handled;
         let Advance { ended, waiting, sealed, .. } = step.advance;
         let sealed = self.finish(&ended, &waiting, sealed, now);
-        Progress { parcels: parcel::pack(sealed, now), handled, singles }
+        let parcels = parcel::pack(sealed, now);
+        // Last, so that a lock that stops this step earns the suspect no second strike.
+        self.suspect = accused;
+        Progress { parcels, handled, singles }
     }
 
-    /// Seals up to `outlet`'s room from the lines of these providers, for a sender other than the worker.
-    pub fn claim(&mut self, lanes: &[Uuid], outlet: &dyn Outlet, now: Time) -> Vec<Addressed> {
+    /// Seals up to `outlet`'s room from a provider's lines, for a sender other than the worker.
+    pub fn claim(&mut self, lane: Uuid, last_tenant: &str, outlet: &dyn Outlet, now: Time) -> Vec<Addressed> {
         while let Some(recovered) = parcel::recover(None, now) {
             self.store(&recovered, now);
         }
-        let lines = lanes
-            .iter()
-            .flat_map(|lane| Priority::ALL.map(|priority| ((*lane, priority), line::Line::default())));
-        self.lanes.lines = lines.collect();
+        self.lanes.lines =
+            Priority::ALL.map(|priority| ((lane, priority), line::Line::after(last_tenant))).into();
         let mut step = Step {
             advance: Advance::new(&mut self.lanes, outlet, now),
             cursors: &mut self.cursors,
             handled: 0,
         };
-        step.lines(&Priority::ALL);
+        // Some that it takes may be skipped, which leaves room for more.
+        loop {
+            let before = step.handled;
+            step.lines(&Priority::ALL);
+            if step.handled == before || step.handled > 2 * SLICE {
+                break;
+            }
+        }
         let Advance { ended, waiting, sealed, .. } = step.advance;
         self.finish(&ended, &waiting, sealed, now)
     }

@@ -61,7 +61,7 @@ fn on_channel(kind: &Kind, item: &Rc<Item>, channel: &str, now: Time) -> Result<
         return Ok(explained(decision, decided_by));
     }
     let mut lanes = Lanes::default();
-    let working = cases[0].candidates.iter().find(|provider| lanes.is_up(provider));
+    let working = cases[0].candidates.iter().find(|provider| lanes.is_up(provider, now));
     if working.is_none() && decision == Decision::Send {
         (decision, decided_by) = (Decision::Wait(Time::MAX_UTC), "provider");
     }

@@ -11,8 +11,15 @@ use crate::catalog::providers::{self, Configured};
 use crate::model::{Code, Error, Result, Time};
 use crate::pg::{self, sql};
 use chrono::TimeDelta;
-use easy_ping_providers::{Message, Mode, Outcome};
+use easy_ping_providers::{Message, Mode, Outcome, make_safe};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use uuid::Uuid;
+
+thread_local! {
+    /// Whose mail this session last claimed from each provider, so that tenants take turns.
+    static LAST_TENANTS: RefCell<HashMap<Uuid, String>> = RefCell::default();
+}
 
 pub struct Claimed {
     pub id: Uuid,
@@ -51,9 +58,13 @@ pub fn claim(channel: &str, wanted: usize, closed: ClosedReminders, now: Time) -
     }
     let (mut engine, mut claimed) = (Engine::new(closed), Vec::new());
     for lane in lanes.into_iter().filter(|_| installation::get().may_send()) {
-        for (provider, mut envelope) in
-            engine.claim(&[lane], &Claimant { lane, wanted: wanted - claimed.len() }, now)
-        {
+        let last_tenant = LAST_TENANTS.with_borrow(|tenants| tenants.get(&lane).cloned()).unwrap_or_default();
+        let sealed =
+            engine.claim(lane, &last_tenant, &Claimant { lane, wanted: wanted - claimed.len() }, now);
+        if let Some((_, last)) = sealed.last() {
+            LAST_TENANTS.with_borrow_mut(|tenants| tenants.insert(lane, last.deliveries[0].tenant.clone()));
+        }
+        for (provider, mut envelope) in sealed {
             let expires_at = now + TimeDelta::from_std(provider.provider.timeout).unwrap_or_default();
             let lease = parcel::store(&provider, vec![&mut envelope], Some(expires_at), now);
             let (id, attempt) = (envelope.deliveries[0].id, envelope.deliveries[0].attempts);
@@ -67,7 +78,13 @@ pub fn claim(channel: &str, wanted: usize, closed: ClosedReminders, now: Time) -
 }
 
 /// False if the lease has been taken back, in which case the message is someone else's to send.
-pub fn complete(id: Uuid, lease: Uuid, outcome: Outcome, closed: ClosedReminders, now: Time) -> Result<bool> {
+pub fn complete(
+    id: Uuid,
+    lease: Uuid,
+    mut outcome: Outcome,
+    closed: ClosedReminders,
+    now: Time,
+) -> Result<bool> {
     let read = |row: &pg::Row| {
         (row.get::<Uuid>("lane"), row.get::<Time>("created_at"), row.get::<Vec<u8>>("contents"))
     };
@@ -77,10 +94,12 @@ pub fn complete(id: Uuid, lease: Uuid, outcome: Outcome, closed: ClosedReminders
         return Ok(false);
     };
     let provider = providers::get(lane).filter(|provider| provider.provider.mode == Mode::External);
+    let envelopes = thaw::<Vec<Envelope>>(&contents)?;
+    envelopes.iter().for_each(|envelope| make_safe(&mut outcome, &envelope.sealed.message, &[]));
     let reply = Reply {
         provider: lane,
         edition: provider.map(|provider| provider.edition).unwrap_or_default(),
-        request: Request { parcel: lease, envelopes: thaw::<Vec<Envelope>>(&contents)? },
+        request: Request { parcel: lease, envelopes },
         outcomes: vec![outcome],
         duration: now - claimed_at,
     };

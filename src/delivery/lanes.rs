@@ -72,8 +72,11 @@ impl Lanes {
         health
     }
 
-    pub fn is_up(&mut self, provider: &Configured) -> bool {
-        !provider.paused && self.health(provider).down_since.is_none()
+    /// Only a claim can probe an external provider, so mail returns to its line as soon as one may.
+    pub fn is_up(&mut self, provider: &Configured, now: Time) -> bool {
+        let health = self.health(provider);
+        let awaits_claim = provider.provider.mode == Mode::External && health.held_until <= Some(now);
+        !provider.paused && (health.down_since.is_none() || awaits_claim)
     }
 
     pub fn room(&mut self, provider: &Configured, outlet: &dyn Outlet, now: Time) -> &mut Room {
@@ -102,7 +105,7 @@ impl Lanes {
         outlet: &dyn Outlet,
         now: Time,
     ) -> Option<&'p Rc<Configured>> {
-        let usable = candidates.iter().find(|p| self.is_up(p) || self.room(p, outlet, now).express > 0);
+        let usable = candidates.iter().find(|p| self.is_up(p, now) || self.room(p, outlet, now).express > 0);
         usable.or(candidates.iter().find(|provider| !provider.paused)).or(candidates.first())
     }
 

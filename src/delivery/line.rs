@@ -15,7 +15,12 @@ pub struct Line {
 }
 
 impl Line {
-    /// Fewer than `wanted` means that the line has ended.
+    /// Starts with the tenant that comes after this one.
+    pub fn after(tenant: &str) -> Self {
+        Self { tenant: tenant.into(), id: Uuid::nil() }
+    }
+
+    /// Fewer than `wanted` means that the line has ended, but for what others have locked.
     pub fn next(&mut self, lane: Uuid, priority: Priority, wanted: usize) -> Vec<Uuid> {
         let (tenant, id) = (self.tenant.clone(), self.id);
         let just_past = format!("{tenant}\u{1}");

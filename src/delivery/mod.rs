@@ -24,6 +24,7 @@ mod record;
 pub mod retention;
 mod seal;
 mod step;
+mod suspects;
 mod waiting;
 
 pub use engine::Engine;
@@ -31,3 +32,4 @@ pub use item::Item;
 pub use lanes::{Outlet, Room};
 pub use parcel::{Parcel, Request};
 pub use record::Reply;
+pub use waiting::any_due;

@@ -64,6 +64,11 @@ pub fn reconsider_kind(kind: &str) {
     reconsider("select item from waiting where $1 in ('', kind) and lane is null", kind);
 }
 
+/// For a tenant's new provider, which takes over what waits for the shared one.
+pub fn reconsider_tenant(tenant: &str) {
+    reconsider(sql!("delivery/waiting", "in_shared_lines"), tenant);
+}
+
 fn reconsider(statement: &'static str, name: &str) {
     changes::reconsider(&pg::query(statement, &[&name], |row| row.at::<Uuid>(0)));
 }

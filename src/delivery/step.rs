@@ -5,8 +5,7 @@ use super::case::Job;
 use super::entry::Delivery;
 use super::expand::{self, Expanded, Order};
 use super::item::{self, Item};
-use super::waiting::{self};
-use super::{line, reach};
+use super::{line, reach, waiting};
 use crate::catalog::{forgotten, providers};
 use crate::model::states::{Priority, Reason};
 use crate::model::{Result, Time};
@@ -17,13 +16,11 @@ use std::rc::Rc;
 use uuid::Uuid;
 
 /// Deliveries from one source in one step. A step is what a single publish may have to wait for.
-const SLICE: usize = 1000;
+pub const SLICE: usize = 1000;
 /// A brisk provider is left to drain until it has room for this many.
 const WORTH_A_SLICE: usize = 100;
 /// A fan-out that has had no turn for this long joins the line, where tenants alternate.
 const STARVING: TimeDelta = TimeDelta::milliseconds(500);
-/// A row is set aside when the worker has twice failed or crashed on it alone.
-const MOST_STRIKES: i32 = 2;
 
 /// Says which of these reminders' rows have left their source.
 pub type ClosedReminders = fn(&[Uuid]) -> Result<HashSet<Uuid>>;
@@ -62,7 +59,7 @@ impl Step<'_> {
         (orders.len(), horizon)
     }
 
-    fn take_singles(&mut self) -> Vec<Order> {
+    pub fn take_singles(&mut self) -> Vec<Order> {
         let Some(from) = self.cursors.singles.take() else { return Vec::new() };
         let orders = expand::take_singles(from, SLICE / 4);
         let last = orders.last().filter(|_| orders.len() == SLICE / 4);
@@ -78,7 +75,7 @@ impl Step<'_> {
         self.waiting(&due)
     }
 
-    fn due(&mut self, horizon: Time, most: usize) -> Vec<Uuid> {
+    pub fn due(&mut self, horizon: Time, most: usize) -> Vec<Uuid> {
         let Cursors { timers, next_due, .. } = self.cursors;
         if *next_due > horizon {
             return Vec::new();
@@ -108,7 +105,7 @@ impl Step<'_> {
         }
     }
 
-    fn lines_of(&self, priorities: &[Priority]) -> Vec<(Uuid, Priority)> {
+    pub fn lines_of(&self, priorities: &[Priority]) -> Vec<(Uuid, Priority)> {
         let lines = self.advance.lanes.lines.keys().filter(|(_, priority)| priorities.contains(priority));
         let mut lines: Vec<_> = lines.copied().collect();
         // Shuffled, so that no line is always the one that finds the step full.
@@ -116,21 +113,21 @@ impl Step<'_> {
         lines
     }
 
-    fn next_in_line(&mut self, lane: Uuid, priority: Priority, most: usize) -> Vec<Uuid> {
+    pub fn next_in_line(&mut self, lane: Uuid, priority: Priority, most: usize) -> Vec<Uuid> {
         if self.advance.is_full() {
             return Vec::new();
         }
         let Advance { lanes, outlet, now, .. } = &mut self.advance;
         let wanted = match providers::get(lane) {
-            Some(provider) if lanes.is_up(&provider) => {
+            Some(provider) if lanes.is_up(&provider, *now) => {
                 lanes.room(&provider, *outlet, *now).for_priority(priority)
             }
             Some(provider) if lanes.room(&provider, *outlet, *now).express > 0 => {
                 let probe = line::newest(lane, priority);
                 lanes.lines.retain(|key, _| probe.is_some() || *key != (lane, priority));
-                return Vec::from_iter(probe.filter(|id| waiting::is_free(*id)));
+                return Vec::from_iter(probe);
             }
-            Some(provider) if !reach::stand_ins(&provider).iter().any(|other| lanes.is_up(other)) => 0,
+            Some(provider) if !reach::stand_ins(&provider).iter().any(|other| lanes.is_up(other, *now)) => 0,
             // Its mail moves to another provider's line, or ends for want of one.
             _ => most,
         };
@@ -156,14 +153,14 @@ impl Step<'_> {
         }
     }
 
-    fn next_fan_outs(&mut self) -> Vec<Order> {
+    pub fn next_fan_outs(&mut self) -> Vec<Order> {
         let orders = self.cursors.fan_outs.as_ref().map(expand::fan_outs).unwrap_or_default();
         // If none of these can move, the next step looks at those after them.
         self.cursors.fan_outs = orders.last().map(|last| (last.id, last.channel.clone()));
         orders
     }
 
-    fn take_slice(&mut self, order: Order, size: usize) -> Vec<Job> {
+    pub fn take_slice(&mut self, order: Order, size: usize) -> Vec<Job> {
         let Some(slice) = expand::take_slice(&order, size, self.advance.now) else { return Vec::new() };
         self.cursors.fan_outs = Some((order.id, order.channel));
         self.handled += slice.len().max(1);
@@ -188,33 +185,8 @@ impl Step<'_> {
         size
     }
 
-    /// Marks the next delivery before it is handled alone, so that the mark outlives a crash.
-    pub fn accuse(&mut self) -> Option<Uuid> {
-        let (now, orders) = (self.advance.now, self.take_singles());
-        let mut jobs = self.absorb(expand::expand_singles(&orders, now));
-        let mut next = self.due(now, 1).pop();
-        for (lane, priority) in self.lines_of(&Priority::ALL) {
-            next = next.or_else(|| self.next_in_line(lane, priority, 1).pop());
-        }
-        if let Some(order) = next.is_none().then(|| self.next_fan_outs().into_iter().next()).flatten() {
-            jobs.extend(self.take_slice(order, SLICE));
-        }
-        jobs.into_iter().for_each(|(delivery, _)| self.advance.wait(now, delivery));
-        self.handled += usize::from(next.is_some());
-        if pg::query_one::<i32>(sql!("delivery/waiting", "accuse"), &[&next?])? <= MOST_STRIKES {
-            return next;
-        }
-        for mut delivery in pg::query(sql!("delivery/waiting", "cancel"), &[&vec![next?]], waiting::from_row)
-        {
-            tracing::warn!("delivery {} is set aside, as the worker kept failing on it", delivery.id);
-            delivery.last_error = Some("set aside: the worker kept failing on it; see the server log".into());
-            self.advance.ended.push((delivery, Reason::Exhausted));
-        }
-        None
-    }
-
     /// Deals with all of an expansion but its jobs.
-    fn absorb(&mut self, expanded: Expanded) -> Vec<Job> {
+    pub fn absorb(&mut self, expanded: Expanded) -> Vec<Job> {
         let now = self.advance.now;
         self.advance.ended.extend(expanded.ruled_out);
         if !expanded.changed.is_empty() {

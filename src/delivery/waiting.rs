@@ -34,9 +34,9 @@ pub fn store(rows: &[Waiting], now: Time) {
     });
 }
 
-/// Whether `take` would get it.
-pub fn is_free(id: Uuid) -> bool {
-    pg::execute("select from waiting where id = $1 for update skip locked", &[&id]) > 0
+/// Whether any is due, or has yet to be expanded.
+pub fn any_due(now: Time) -> bool {
+    pg::query_one(sql!("delivery/waiting", "any_due"), &[&now]) == Some(true)
 }
 
 /// Takes these, and those that must leave with them.

@@ -59,6 +59,11 @@ pub fn generation() -> u64 {
     GENERATION.get()
 }
 
+/// Has this process load everything again.
+pub fn forget() {
+    GENERATION.set(generation() + 1);
+}
+
 /// Tells every process, this one included, that the configuration has changed.
 pub fn invalidate() {
     let table = watch();
@@ -86,7 +91,7 @@ pub fn catch_up_with_writers() {
         if pg_sys::ConditionalLockRelationOid(table, mode) {
             pg_sys::UnlockRelationOid(table, mode);
         } else {
-            GENERATION.set(generation() + 1);
+            forget();
         }
     }
     catch_up();
@@ -95,12 +100,12 @@ pub fn catch_up_with_writers() {
 fn watch() -> Oid {
     unsafe extern "C-unwind" fn invalidated(_: pg_sys::Datum, table: Oid) {
         if table == Oid::INVALID || WATCHED.get() == Some(table) {
-            GENERATION.set(generation() + 1);
+            forget();
         }
     }
     /// A caller's rights follow role memberships and the database's owner.
     unsafe extern "C-unwind" fn roles_changed(_: pg_sys::Datum, _: i32, _: u32) {
-        GENERATION.set(generation() + 1);
+        forget();
     }
     // SAFETY: catalog lookups; the callbacks only count.
     unsafe {

@@ -58,6 +58,12 @@ pub fn database() -> Oid {
     unsafe { pg_sys::MyDatabaseId }
 }
 
+/// Call it in a transaction.
+pub fn database_name() -> String {
+    // SAFETY: the database that we are connected to exists, so it has a name.
+    unsafe { CStr::from_ptr(pg_sys::get_database_name(database())) }.to_string_lossy().into()
+}
+
 pub fn is_running(pid: u32) -> bool {
     // SAFETY: signal 0 only asks.
     pid != 0 && unsafe { libc::kill(pid.cast_signed(), 0) } == 0
@@ -139,6 +145,21 @@ pub fn database_is_wanted() -> bool {
     // SAFETY: doesn't wait; the transaction's end releases the lock.
     let result = unsafe { pg_sys::LockAcquire(&tag, pg_sys::RowExclusiveLock as i32, false, true) };
     result == pg_sys::LockAcquireResult::LOCKACQUIRE_NOT_AVAIL
+}
+
+/// `DROP DATABASE ... WITH (FORCE)` refuses at once unless its caller may end every process in the
+/// database. This changes nothing else about our rights. Call it in a transaction.
+pub fn let_owner_end_us() {
+    // SAFETY: a catalog lookup, and a field of our own entry that others only read.
+    unsafe {
+        let tuple =
+            pg_sys::SearchSysCache1(pg_sys::SysCacheIdentifier::DATABASEOID as i32, database().into());
+        if !tuple.is_null() {
+            (*pg_sys::MyProc).roleId =
+                (*pg_sys::heap_tuple_get_struct::<pg_sys::FormData_pg_database>(tuple)).datdba;
+            pg_sys::ReleaseSysCache(tuple);
+        }
+    }
 }
 
 pub fn extension_exists() -> bool {

@@ -93,8 +93,8 @@ pub struct Seat {
     pub pid: u32,
     pub latch: Latch,
     pub news: News,
-    /// The first visit since Postgres started, which may be after a crash.
-    pub first_visit: bool,
+    /// The worker before this one failed, or Postgres has just started, perhaps after a crash.
+    pub after_crash: bool,
     /// Another database is waiting for a turn.
     pub asked_to_leave: bool,
     /// Set by a worker that leaves in good order.

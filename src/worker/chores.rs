@@ -1,5 +1,7 @@
 //! Work that goes by the clock and not by the queue: reminders and retention.
 
+use super::link::Link;
+use super::logging::Complaints;
 use crate::delivery::retention;
 use crate::model::{Result, Time};
 use crate::sources;
@@ -17,7 +19,7 @@ pub struct Chore {
 
 pub struct Chores {
     pub reminders: Chore,
-    pub retention: Chore,
+    retention: Chore,
 }
 
 impl Chores {
@@ -25,6 +27,18 @@ impl Chores {
         let chore = |pass| Chore { pass, due: Time::MIN_UTC, last_at: Time::MIN_UTC };
         let retention = |now| Ok(Some(if retention::sweep(now) { now } else { now + RETENTION_EVERY }));
         Self { reminders: chore(sources::sweep), retention: chore(retention) }
+    }
+
+    /// True if any has more to do.
+    pub fn run_due(&mut self, link: &mut Link, complaints: &mut Complaints) -> bool {
+        let mut more = false;
+        for chore in [&mut self.reminders, &mut self.retention] {
+            if link.sending && chore.is_due(link.now()) {
+                link.transaction(|now| chore.run(now)).unwrap_or_else(|error| complaints.of(&error));
+                more |= chore.is_due(link.now());
+            }
+        }
+        more
     }
 }
 
@@ -38,11 +52,11 @@ impl Chore {
     }
 
     /// The test clock may have been set back past the last pass.
-    pub fn is_due(&self, now: Time) -> bool {
+    fn is_due(&self, now: Time) -> bool {
         self.due <= now || now < self.last_at
     }
 
-    pub fn run(&mut self, now: Time) -> Result<()> {
+    fn run(&mut self, now: Time) -> Result<()> {
         (self.due, self.last_at) = (now + AFTER_FAILURE, now);
         self.due = (self.pass)(now)?.unwrap_or(Time::MAX_UTC);
         Ok(())

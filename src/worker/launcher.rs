@@ -17,7 +17,7 @@ struct Database {
     /// `None` while it has a worker, or has no use for one.
     due: Option<Instant>,
     inbox_changed: bool,
-    first_visit: bool,
+    after_crash: bool,
     /// Workers in a row that failed at once.
     failures: u32,
 }
@@ -36,13 +36,16 @@ pub fn main(_: usize) {
         Launcher { databases: HashMap::new(), handles: HashMap::new(), scanned_at: Instant::now() };
     launcher.scan(true);
     for database in launcher.databases.values_mut() {
-        (database.first_visit, database.inbox_changed) = (!restarted, restarted);
+        (database.after_crash, database.inbox_changed) = (!restarted, restarted);
     }
     loop {
         launcher.clear_seats();
         launcher.hear_callers();
         let pause = launcher.fill_seats();
-        process::sleep(pause, None);
+        let was_sending = pg::settings::SENDING.get();
+        if process::sleep(pause, None) && pg::settings::SENDING.get() && !was_sending {
+            launcher.visit_all();
+        }
     }
 }
 
@@ -57,11 +60,17 @@ impl Launcher {
             self.databases.entry(oid).or_insert(Database {
                 due,
                 inbox_changed: false,
-                first_visit: false,
+                after_crash: false,
                 failures: 0,
             });
         }
         self.scanned_at = Instant::now();
+    }
+
+    /// Those that have the extension and no worker, that is.
+    fn visit_all(&mut self) {
+        let waiting = self.databases.values_mut().filter_map(|database| database.due.as_mut());
+        waiting.for_each(|due| *due = Instant::now().min(*due));
     }
 
     fn hear_callers(&mut self) {
@@ -108,6 +117,7 @@ impl Launcher {
                 .is_some_and(|(_, started)| started.elapsed() < Duration::from_secs(1));
             let Some(database) = seat.database.and_then(|oid| self.databases.get_mut(&oid)) else { continue };
             database.failures = if seat.farewell.is_none() && brief { database.failures + 1 } else { 0 };
+            database.after_crash = seat.farewell.is_none();
             // A worker that failed may have taken wake-ups with it.
             database.inbox_changed = seat.farewell.is_none() || !seat.news.inboxes.is_empty();
             let pause = match seat.farewell {
@@ -140,8 +150,8 @@ impl Launcher {
         }
         let next = if refused { Some(now - PATIENCE) } else { queue.next().map(|(due, _)| due) };
         let crowded = next.is_some_and(|due| due + PATIENCE <= now) || taken_seats().len() > most;
+        report_starvation(refused && taken_seats().is_empty());
         let asked = shared::with(|shared| {
-            shared.out_of_processes = refused && shared.seats.iter().all(|seat| seat.database.is_none());
             shared.seats.each_mut().map(|seat| {
                 let newly = seat.database.is_some()
                     && !std::mem::replace(&mut seat.asked_to_leave, crowded)
@@ -161,7 +171,7 @@ impl Launcher {
     /// False if Postgres has no process to spare.
     fn start(&mut self, oid: Oid) -> bool {
         let Some(database) = self.databases.get_mut(&oid) else { return true };
-        let mut seat = Seat { database: Some(oid), first_visit: database.first_visit, ..Seat::default() };
+        let mut seat = Seat { database: Some(oid), after_crash: database.after_crash, ..Seat::default() };
         seat.news.inboxes.overflowed = database.inbox_changed;
         let taken = shared::with(|shared| {
             let free = shared.seats.iter().position(|seat| seat.database.is_none());
@@ -180,9 +190,16 @@ impl Launcher {
             database.inbox_changed = !seat.news.inboxes.is_empty();
             return false;
         };
-        (database.due, database.inbox_changed, database.first_visit) = (None, false, false);
+        (database.due, database.inbox_changed, database.after_crash) = (None, false, false);
         self.handles.insert(index, (handle, Instant::now()));
         true
+    }
+}
+
+/// For `health()`, and once for the log.
+fn report_starvation(starved: bool) {
+    if !shared::with(|shared| std::mem::replace(&mut shared.out_of_processes, starved)) && starved {
+        pgrx::warning!("easy_ping: no worker can start, so nothing is sent: raise max_worker_processes");
     }
 }
 

@@ -1,6 +1,8 @@
 //! Carries `tracing` events to the Postgres log. Only the main thread may call Postgres, so they
 //! cross a bounded channel, and a flood of them is dropped.
 
+use crate::model::{Code, Error};
+use crate::pg;
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
@@ -18,7 +20,11 @@ impl Write for Lines {
     }
 }
 
-pub struct Log(Receiver<String>);
+pub struct Log {
+    events: Receiver<String>,
+    /// `log_line_prefix` has none for a background process.
+    database: String,
+}
 
 impl Log {
     pub fn start() -> Self {
@@ -26,15 +32,39 @@ impl Log {
         let format =
             tracing_subscriber::fmt().without_time().with_target(false).with_max_level(tracing::Level::INFO);
         format.with_writer(move || Lines(sender.clone())).try_init().ok();
-        Self(receiver)
+        Self {
+            events: receiver,
+            database: pg::transaction::run(|| Ok(pg::process::database_name())).unwrap_or_default(),
+        }
     }
 
     pub fn flush(&self) {
-        for event in self.0.try_iter() {
+        let database = &self.database;
+        for event in self.events.try_iter() {
             match event.split_once(' ').unwrap_or_default() {
-                ("INFO", message) => pgrx::log!("easy_ping: {message}"),
-                (_, message) => pgrx::warning!("easy_ping: {message}"),
+                ("INFO", message) => pgrx::log!("easy_ping: {message} (database \"{database}\")"),
+                (_, message) => pgrx::warning!("easy_ping: {message} (database \"{database}\")"),
             }
+        }
+    }
+}
+
+/// Logs a reason for not working once, however often it recurs.
+#[derive(Default)]
+pub struct Complaints(String);
+
+impl Complaints {
+    pub fn say(&mut self, reason: &str) {
+        if self.0 != reason {
+            tracing::warn!("{reason}");
+            self.0 = reason.into();
+        }
+    }
+
+    /// Giving way to someone's lock is routine.
+    pub fn of(&mut self, error: &Error) {
+        if error.code != Code::Concurrent {
+            self.say(&format!("{} ({})", error.message, error.hint));
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The background processes: one launcher, and a worker for each database that has work.
 
 mod chores;
+mod false_starts;
 mod launcher;
+mod link;
 mod logging;
 mod run;
 mod seat;

@@ -6,7 +6,7 @@ use pgrx::pg_sys::Oid;
 pub struct Seat {
     index: usize,
     pub database: Oid,
-    pub first_visit: bool,
+    pub after_crash: bool,
 }
 
 impl Seat {
@@ -16,7 +16,7 @@ impl Seat {
             let seat = shared.seats.get_mut(index).filter(|seat| seat.pid == 0)?;
             let database = seat.database?;
             seat.pid = std::process::id();
-            Some(Self { index, database, first_visit: seat.first_visit })
+            Some(Self { index, database, after_crash: seat.after_crash })
         })
     }
 
@@ -32,6 +32,10 @@ impl Seat {
             seat.news.clear();
             seat.asked_to_leave
         })
+    }
+
+    pub fn has_news(&self) -> bool {
+        shared::with(|shared| !shared.seats[self.index].news.is_empty())
     }
 
     /// `unfinished` is left for the next worker.

@@ -1,6 +1,6 @@
 //! Tells listeners which inboxes have changed, in one NOTIFY however many commits there were.
 
-use crate::catalog::installation::wake_key_text;
+use crate::catalog::installation::{self, wake_key_text};
 use crate::model::Time;
 use crate::pg::shared::{Bounded, HINTS};
 use crate::pg::{self, sql};
@@ -34,7 +34,8 @@ impl WakeUps {
     }
 
     /// Adds those whose inbox has changed by the clock.
-    pub fn hear_alarms(&mut self, hints: &mut Hints, may_write: bool, now: Time) {
+    pub fn hear_alarms(&mut self, hints: &mut Hints, now: Time) {
+        let may_write = installation::get().may_send();
         let from = if may_write { Time::MIN_UTC } else { self.heard_until };
         for key in pg::query(sql!("worker/wake_ups", "due"), &[&from, &now, &(HINTS as i64 + 1)], |row| {
             row.at::<Option<i64>>(0)

@@ -84,7 +84,9 @@ impl Queue {
 
     pub fn acknowledge(&self, outcomes: &[Outcome]) {
         if says_stop(outcomes) {
-            lock(&self.state).halts -= 1;
+            // A queue that was closed and opened again did not see this reply.
+            let mut state = lock(&self.state);
+            state.halts = state.halts.saturating_sub(1);
         }
     }
 

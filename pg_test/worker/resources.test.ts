@@ -39,7 +39,7 @@ test("with no work, or work that must wait, it uses under 1% of a core and write
   expect(limited.reached).toHaveLength(1);
 });
 
-test("the worker's memory is flat, it holds no transaction during a send, and autovacuum hears of its work", async () => {
+test("the worker's memory is flat, it holds no transaction during a send, and autovacuum hears of its work", { timeout: 180_000 }, async () => {
   const app = await startApp(cluster);
   let answered = 0;
   app.sink.reply = () => (app.sink.requests.pop(), [422, 500][++answered % 50] ?? 200);

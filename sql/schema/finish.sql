@@ -13,6 +13,20 @@ begin
     end loop;
 end $$;
 
+-- Under a publication FOR ALL TABLES, a table with no key refuses updates and deletes.
+do $$
+declare
+    relation regclass;
+begin
+    for relation in
+        select oid from pg_catalog.pg_class c
+        where relnamespace = 'notify_private'::regnamespace and relkind = 'r'
+          and not exists (select from pg_catalog.pg_index where indrelid = c.oid and indisprimary)
+    loop
+        execute pg_catalog.format('alter table %s replica identity full', relation);
+    end loop;
+end $$;
+
 select notify_private.reset_privileges();
 drop function notify_private.reset_privileges();
 

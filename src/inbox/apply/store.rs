@@ -6,11 +6,10 @@ use crate::model::revision::{Stamp, Stored};
 use crate::model::states::{Audience, INBOX, Reason, Workflow};
 use crate::pg::{self, Jsonb, NewRow, Table, sql};
 use crate::render::Rendered;
-use std::ffi::CStr;
 use uuid::Uuid;
 
 const ITEMS: Table = Table(c"items");
-const IDENTITY: &CStr = c"items_identity";
+const IDENTITY: &[&str] = &["identity", "recipient"];
 
 pub struct Target<'a> {
     pub id: Uuid,

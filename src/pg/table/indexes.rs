@@ -1,7 +1,6 @@
 //! Adds a new row to its table's indexes, whichever there are now: a DBA may add or rebuild one.
 
 use pgrx::pg_sys::{self, Datum, HeapTuple, IndexUniqueCheck, Oid, Relation};
-use std::ffi::{CStr, CString};
 use std::ptr::null_mut;
 
 const MOST_KEYS: usize = pg_sys::INDEX_MAX_KEYS as usize;
@@ -15,7 +14,8 @@ pub struct Indexes {
 
 struct Index {
     oid: Oid,
-    name: CString,
+    /// Whether its expressions or predicate call a function that is not built in.
+    custom: bool,
     info: *mut pg_sys::IndexInfo,
     /// Null for an index of every row.
     predicate: *mut pg_sys::ExprState,
@@ -53,20 +53,27 @@ impl Indexes {
     }
 
     unsafe fn prepare(&self, oid: Oid) -> Index {
+        // Loading an index's expressions inlines and runs functions, which the caller's path must not choose.
+        crate::pg::role::pin_search_path();
         unsafe {
             let relation = pg_sys::index_open(oid, pg_sys::AccessShareLock as i32);
             let info = pgrx::PgMemoryContexts::For((*self.state).es_query_cxt)
                 .switch_to(|_| pg_sys::BuildIndexInfo(relation));
-            let name = CStr::from_ptr((*(*relation).rd_rel).relname.data.as_ptr()).into();
             pg_sys::index_close(relation, pg_sys::AccessShareLock as i32);
             Index {
                 oid,
-                name,
+                custom: [(*info).ii_Expressions, (*info).ii_Predicate]
+                    .into_iter()
+                    .any(|list| calls_custom(list)),
                 info,
                 predicate: pg_sys::ExecPrepareQual((*info).ii_Predicate, self.state),
                 relation: null_mut(),
             }
         }
+    }
+
+    pub fn any_custom(&self) -> bool {
+        self.all.iter().any(|index| index.custom)
     }
 
     /// Frees the last row's memory and switches to it. Returns the context to switch back to.
@@ -79,7 +86,7 @@ impl Indexes {
     }
 
     /// False if its entry in `unique` may be taken, in which case the row must be removed again.
-    pub unsafe fn add(&mut self, table: Relation, tuple: HeapTuple, unique: Option<&CStr>) -> bool {
+    pub unsafe fn add(&mut self, table: Relation, tuple: HeapTuple, unique: Option<&[i16]>) -> bool {
         let (mut values, mut nulls) = ([Datum::null(); MOST_KEYS], [true; MOST_KEYS]);
         unsafe {
             pg_sys::ExecStoreHeapTuple(tuple, self.slot, false);
@@ -95,8 +102,7 @@ impl Indexes {
                     values.as_mut_ptr(),
                     nulls.as_mut_ptr(),
                 );
-                // A concurrent rebuild's twin has the same name, with a suffix.
-                let tolerant = unique.is_some_and(|name| index.name.to_bytes().starts_with(name.to_bytes()));
+                let tolerant = unique.is_some_and(|columns| index.is_unique_on(columns));
                 let check = match ((*index.info).ii_Unique, tolerant) {
                     (false, _) => IndexUniqueCheck::UNIQUE_CHECK_NO,
                     (true, false) => IndexUniqueCheck::UNIQUE_CHECK_YES,
@@ -117,14 +123,16 @@ impl Indexes {
     }
 
     /// Whether a committed row, or one of our own, has this row's entry in `unique`.
-    pub unsafe fn holds(&mut self, table: Relation, tuple: HeapTuple, unique: &CStr) -> bool {
+    pub unsafe fn holds(&mut self, table: Relation, tuple: HeapTuple, unique: &[i16]) -> bool {
         let (mut values, mut nulls) = ([Datum::null(); MOST_KEYS], [true; MOST_KEYS]);
         unsafe {
             pg_sys::ExecStoreHeapTuple(tuple, self.slot, false);
-            let Some(index) = self.all.iter_mut().find(|index| index.name.as_c_str() == unique) else {
-                return false;
-            };
-            index.open();
+            let usable = self
+                .all
+                .iter_mut()
+                .filter(|index| index.is_unique_on(unique))
+                .find_map(|index| (*(*index.open()).rd_index).indisvalid.then_some(index));
+            let Some(index) = usable else { return false };
             pg_sys::FormIndexDatum(
                 index.info,
                 self.slot,
@@ -183,7 +191,19 @@ impl Indexes {
     }
 }
 
+unsafe fn calls_custom(expressions: *mut pg_sys::List) -> bool {
+    let (mut relations, mut custom) = (null_mut(), null_mut());
+    unsafe { pg_sys::expression_planner_with_deps(expressions.cast(), &mut relations, &mut custom) };
+    !custom.is_null()
+}
+
 impl Index {
+    /// Names don't tell: a rebuild has two such indexes for a while, and may rename either.
+    unsafe fn is_unique_on(&self, columns: &[i16]) -> bool {
+        let info = unsafe { &*self.info };
+        info.ii_Unique && info.ii_IndexAttrNumbers[..info.ii_NumIndexKeyAttrs as usize] == *columns
+    }
+
     unsafe fn covers(&self, state: *mut pg_sys::EState) -> bool {
         self.predicate.is_null()
             || unsafe { pg_sys::ExecQual(self.predicate, (*state).es_per_tuple_exprcontext) }
@@ -200,6 +220,13 @@ impl Index {
 impl Drop for Indexes {
     fn drop(&mut self) {
         // SAFETY: frees memory only, which can't raise an error while one is being handled.
-        unsafe { pg_sys::MemoryContextDelete((*self.state).es_query_cxt) }
+        unsafe {
+            let memory = (*self.state).es_query_cxt;
+            match std::thread::panicking() {
+                // It may hold the current context, so the rollback frees it.
+                true => pg_sys::MemoryContextSetParent(memory, pg_sys::CurTransactionContext),
+                false => pg_sys::MemoryContextDelete(memory),
+            }
+        }
     }
 }

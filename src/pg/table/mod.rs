@@ -4,17 +4,19 @@
 //! of it spent preparing the predicates of indexes that the row is not in. Here they are prepared once.
 
 mod indexes;
+mod statement;
 
 use super::role::PRIVATE_SCHEMA;
 use super::value::ToSql;
 use indexes::Indexes;
 use pgrx::pg_sys::{self, Datum, Oid};
+use statement::Statement;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
 
-/// One of our own tables. They have no defaults, checks or row triggers, which this would skip.
+/// One of our own tables. They have no defaults or checks, which this would skip.
 #[derive(Clone, Copy)]
 pub struct Table(pub &'static CStr);
 
@@ -37,15 +39,25 @@ struct Column {
 impl NewRow {
     pub fn set<T: ToSql>(&mut self, name: &'static str, value: T) -> &mut Self {
         if self.order.get(self.next).is_none_or(|(expected, _)| !std::ptr::eq(*expected, name)) {
-            let found = self.columns.iter().position(|column| column.name == name);
             self.order.truncate(self.next);
-            self.order.push((name, found.unwrap_or_else(|| panic!("no column {name}"))));
+            self.order.push((name, self.position(name)));
         }
         let (index, datum) = (self.order[self.next].1, value.datum());
         assert!(self.columns[index].type_oid == T::OID, "column {name} is not of type {}", T::NAME);
         (self.values[index], self.nulls[index]) = (datum.unwrap_or(Datum::null()), datum.is_none());
         self.next += 1;
         self
+    }
+
+    fn position(&self, name: &str) -> usize {
+        self.columns
+            .iter()
+            .position(|column| column.name == name)
+            .unwrap_or_else(|| panic!("no column {name}"))
+    }
+
+    fn attribute_numbers(&self, names: &[&str]) -> Vec<i16> {
+        names.iter().map(|name| self.position(name) as i16 + 1).collect()
     }
 
     fn check_required(&self) {
@@ -59,11 +71,11 @@ impl Table {
         self.insert_until_taken(None, rows, |_| (), each);
     }
 
-    /// Stops at the first row whose entry in the `unique` index is taken, or is being taken by another
-    /// transaction, and returns how many went in before it. It never waits, and never raises a violation.
+    /// Stops at the first row whose values in the `unique` columns are taken, or may be by another
+    /// transaction, and returns how many went in before it. It never raises a violation for them.
     pub fn insert_until_taken<R>(
         self,
-        unique: Option<&CStr>,
+        unique: Option<&[&str]>,
         rows: &[R],
         common: impl FnOnce(&mut NewRow),
         each: impl Fn(&R, &mut NewRow),
@@ -77,12 +89,19 @@ impl Table {
             pg_sys::PreventCommandIfReadOnly(c"INSERT".as_ptr());
             let command = pg_sys::GetCurrentCommandId(true);
             let transaction = pg_sys::GetCurrentTransactionId();
-            let token = unique.map(|_| pg_sys::SpeculativeInsertionLockAcquire(transaction));
+            let statement = table.needs_statement().then(|| Statement::new(self, unique));
+            let token = unique
+                .filter(|_| statement.is_none())
+                .map(|_| pg_sys::SpeculativeInsertionLockAcquire(transaction));
+            let unique = unique.map(|names| table.row.attribute_numbers(names));
             let after_common = table.start_row(common);
             let inserted = table.for_each_tuple(rows, after_common, each, |table, tuple, first| {
                 table.row.check_required();
                 let (relation, indexes) = (table.relation, &mut table.indexes);
-                let (Some(unique), Some(token)) = (unique, token) else {
+                if let Some(statement) = &statement {
+                    return statement.insert(relation, tuple);
+                }
+                let (Some(unique), Some(token)) = (unique.as_deref(), token) else {
                     pg_sys::heap_insert(relation, tuple, command, 0, std::ptr::null_mut());
                     indexes.add(relation, tuple, None);
                     return true;
@@ -117,13 +136,13 @@ impl Table {
         })
     }
 
-    /// How many of these in a row have their entry in the `unique` index taken by a committed row, or our own.
-    pub fn count_taken<R>(self, unique: &CStr, rows: &[R], each: impl Fn(&R, &mut NewRow)) -> usize {
+    /// How many of these in a row have their `unique` columns taken by a committed row, or our own.
+    pub fn count_taken<R>(self, unique: &[&str], rows: &[R], each: impl Fn(&R, &mut NewRow)) -> usize {
         // SAFETY: as above.
         self.open(|table| unsafe {
-            let start = table.start_row(|_| ());
+            let (start, unique) = (table.start_row(|_| ()), table.row.attribute_numbers(unique));
             table.for_each_tuple(rows, start, each, |table, tuple, _| {
-                table.indexes.holds(table.relation, tuple, unique)
+                table.indexes.holds(table.relation, tuple, &unique)
             })
         })
     }
@@ -174,10 +193,6 @@ impl Open {
     /// For all of these, `relation` is open and locked.
     unsafe fn new(relation: pg_sys::Relation) -> Self {
         let table = unsafe { &*relation };
-        assert!(
-            unsafe { (*table.rd_rel).relam } == pg_sys::HEAP_TABLE_AM_OID,
-            "our tables must use heap storage"
-        );
         let columns = unsafe { pgrx::PgTupleDesc::from_pg_unchecked(table.rd_att) };
         let columns: Vec<_> = (columns.iter())
             .map(|column| Column {
@@ -196,6 +211,12 @@ impl Open {
         let columns = unsafe { pgrx::PgTupleDesc::from_pg_unchecked(table.rd_att) };
         self.oid == table.rd_id
             && columns.iter().map(|column| column.atttypid).eq(self.row.columns.iter().map(|c| c.type_oid))
+    }
+
+    unsafe fn needs_statement(&self) -> bool {
+        let table = unsafe { &*self.relation };
+        let is_heap = unsafe { (*table.rd_rel).relam } == pg_sys::HEAP_TABLE_AM_OID;
+        !is_heap || !table.trigdesc.is_null() || self.indexes.any_custom()
     }
 
     /// Returns where each row's own columns start in the order of setting.

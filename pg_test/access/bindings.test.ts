@@ -127,6 +127,14 @@ test("a remote key binds as a grant does, is stored as a hash, and ends when rem
 
   expect(await gateway.value(APPLY, [key, mutation("acme")])).toBe("created");
   await gateway.refuses(APPLY, "42501", /bound to tenant/, [key, mutation("globex")]);
+  const bound = { tenant: "acme", origin_system: "hr", app: "staff" };
+  const hr = await db.call("create_remote_key", { name: "hr", ...bound });
+  const unnamed = [{}, { tenant: "", origin_system: "" }].map((more) => ({ recipient: "bob", kind: "note", ...more }));
+  await gateway.query(APPLY, [hr, JSON.stringify(unnamed)]);
+  const stored = await db.rows("select tenant, origin_system, app from notify.inbox where recipient = 'bob'");
+  expect(stored).toEqual([bound, bound]);
+  await gateway.refuses(APPLY, "42501", /bound to app/, [hr, JSON.stringify({ ...unnamed[0], app: "other" })]);
+  await db.call("remove_remote_key", { name: "hr" });
   await db.refuses("select notify.create_remote_key('erp')", "23505", /already exists/);
   expect(await db.value("select k::text from notify_private.remote_keys k")).not.toContain(key);
   expect(await db.rows("table notify.remote_keys")).toMatchObject([{ name: "erp", tenant: "acme", app: null }]);

@@ -64,7 +64,7 @@ test("one database publishes into another's inbox, even while that one is down",
   await source.call("set_provider", { name: "hub", type: "remote", config: { url: gateway.url, key } });
   await source.query("select notify.define_kind('note', channels => '{remote}')");
   const publish = (key: string, revision: number, title: string) =>
-    source.call("publish", { recipient: "dan", kind: "note", ...binding, key, revision, data: { title } });
+    source.call("publish", { recipient: "dan", kind: "note", key, revision, data: { title } });
   const titles = async () => (await inbox("dan")).map((row) => row.title);
 
   await publish("a", 1, "a");
@@ -73,7 +73,7 @@ test("one database publishes into another's inbox, even while that one is down",
 
   await cluster.stop("immediate");
   await publish("a", 2, "a, revised");
-  await source.call("withdraw", { recipient: "dan", kind: "note", ...binding, key: "b", revision: 2 });
+  await source.call("withdraw", { recipient: "dan", kind: "note", key: "b", revision: 2 });
   await publish("c", 1, "c");
   await until(() => gateway.metric('request_seconds_count{route="/v1/mutations",status="503"}'));
   await cluster.start();

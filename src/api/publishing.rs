@@ -148,7 +148,7 @@ fn withdraw_all(
 fn apply(
     mutations: Option<Sql<Jsonb>>,
 ) -> TableIterator<'static, (name!(index, i32), name!(id, Option<Sql<Uuid>>), name!(outcome, &'static str))> {
-    TableIterator::new(writing(|caller| apply_as(&Rights::of(caller)?, mutations)))
+    TableIterator::new(writing(|caller| apply_as(&Rights::of(caller)?, parsed(mutations)?)))
 }
 
 #[pg_extern]
@@ -156,14 +156,23 @@ fn apply_remote(
     key: Option<&str>,
     mutations: Option<Sql<Jsonb>>,
 ) -> TableIterator<'static, (name!(index, i32), name!(id, Option<Sql<Uuid>>), name!(outcome, &'static str))> {
-    TableIterator::new(writing(|_| apply_as(&Rights::for_remote_key(required("key", key)?)?, mutations)))
+    TableIterator::new(writing(|_| {
+        let rights = Rights::for_remote_key(required("key", key)?)?;
+        let (mut mutations, binding) = (parsed(mutations)?, rights.bound().unwrap_or_default());
+        mutations.iter_mut().for_each(|mutation| mutation.fill_from(&binding));
+        apply_as(&rights, mutations)
+    }))
+}
+
+fn parsed(mutations: Option<Sql<Jsonb>>) -> Result<Vec<Mutation>> {
+    apply::parse("mutations", &required("mutations", mutations)?.0)
 }
 
 fn apply_as(
     rights: &Rights,
-    mutations: Option<Sql<Jsonb>>,
+    mutations: Vec<Mutation>,
 ) -> Result<Vec<(i32, Option<Sql<Uuid>>, &'static str)>> {
-    let results = apply::all(apply::parse("mutations", &required("mutations", mutations)?.0)?, rights)?;
+    let results = apply::all(mutations, rights)?;
     Ok((0..)
         .zip(results)
         .map(|(index, written)| (index, written.id.map(Sql), written.outcome.as_str()))

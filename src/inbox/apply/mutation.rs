@@ -1,5 +1,6 @@
 //! A publication or withdrawal as its caller gave it, through arguments or as JSON.
 
+use crate::catalog::access::Binding;
 use crate::model::{Error, Result, Time, limits};
 use crate::pg::{self, Jsonb};
 use serde::{Deserialize, Deserializer, de};
@@ -33,6 +34,7 @@ pub struct Mutation {
     pub send_at: Option<Time>,
     #[serde(deserialize_with = "time")]
     pub expires_at: Option<Time>,
+    #[serde(deserialize_with = "names")]
     pub channels: Option<Vec<String>>,
     pub address: Option<Jsonb>,
     pub attachments: Option<Jsonb>,
@@ -69,6 +71,19 @@ impl Mutation {
             .map_err(|error| Error::invalid(format!("{:.600}", error.to_string()), hint))
     }
 
+    /// Takes from the binding what it leaves out. Another database forwards an unset value as `''`.
+    pub fn fill_from(&mut self, binding: &Binding) {
+        for (own, bound) in [
+            (&mut self.tenant, &binding.tenant),
+            (&mut self.origin_system, &binding.origin_system),
+            (&mut self.app, &binding.app),
+        ] {
+            if bound.is_some() && own.as_deref().is_none_or(str::is_empty) {
+                own.clone_from(bound);
+            }
+        }
+    }
+
     pub(super) fn take_recipient(&mut self) -> Result<String> {
         limits::id("recipient", self.recipient.as_deref())?;
         Ok(self.recipient.take().unwrap_or_default())
@@ -85,6 +100,14 @@ fn text<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<String
     match raw.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
         true => Ok(Some(raw.into())),
         false => serde_json::from_str(raw).map_err(de::Error::custom),
+    }
+}
+
+/// A long list is refused unread, as each name takes many times the memory of its text.
+fn names<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<Vec<String>>, D::Error> {
+    match <&RawValue>::deserialize(json)?.get() {
+        raw if raw.len() > 4096 => Err(de::Error::custom("the list is too long")),
+        raw => serde_json::from_str(raw).map_err(de::Error::custom),
     }
 }
 

@@ -6,9 +6,9 @@ use crate::catalog::directory::{self, Lists};
 use crate::catalog::{access::Rights, devices, forgotten, providers, recipients, tokens, topics};
 use crate::delivery::operate;
 use crate::model::{Code, Error, Result, Time, limits, required};
-use crate::pg::{Jsonb, Role, Sql, trigger};
+use crate::pg::{Jsonb, Regclass, Role, Sql, trigger};
 use chrono::TimeDelta;
-use pgrx::{PgRelation, prelude::*};
+use pgrx::prelude::*;
 use uuid::Uuid;
 
 /// A recipient and tenant whose settings the caller may see and change.
@@ -70,12 +70,12 @@ fn remove_recipient(recipient: Option<&str>, tenant: default!(Option<&str>, "''"
 
 #[pg_extern]
 fn use_directory(
-    recipients: default!(Option<PgRelation>, "null"),
-    topics: default!(Option<PgRelation>, "null"),
+    recipients: default!(Option<Sql<Regclass>>, "null"),
+    topics: default!(Option<Sql<Regclass>>, "null"),
 ) -> bool {
     let search_path = trigger::search_path();
     let views = [(Lists::Recipients, recipients), (Lists::Topics, topics)];
-    let views: Vec<_> = views.into_iter().filter_map(|(lists, view)| Some((lists, view?.oid()))).collect();
+    let views: Vec<_> = views.into_iter().filter_map(|(lists, view)| Some((lists, view?.0.oid))).collect();
     writing(|caller| {
         if views.is_empty() {
             let hint = "Name a view as either or both, or call notify.remove_directory().";

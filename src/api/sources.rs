@@ -5,28 +5,24 @@ use crate::catalog::definer::Definer;
 use crate::catalog::typed;
 use crate::model::{self, Error, Time, limits, required};
 use crate::pg::trigger::{self, Change};
-use crate::pg::{Jsonb, Sql};
+use crate::pg::{Jsonb, Regclass, Sql};
 use crate::rules::wall_clock;
 use crate::sources::reminders::{self, Cadence, Rule};
 use crate::sources::triggers;
 use chrono::NaiveDate;
-use pgrx::PgRelation;
 use pgrx::prelude::*;
-use pgrx::spi::quote_qualified_identifier;
 use std::convert::Infallible;
 
 #[pg_extern]
 fn define_trigger(
     name: Option<&str>,
-    source: Option<PgRelation>,
+    source: Option<Sql<Regclass>>,
     events: Option<Sql<Vec<String>>>,
     query: Option<&str>,
 ) -> bool {
     let search_path = trigger::search_path();
-    // CREATE TRIGGER refuses a table that this statement has open.
-    let table = source.map(|table| table.oid());
     writing(|caller| {
-        let (name, table) = (limits::id("name", name)?, required("source", table)?);
+        let (name, table) = (limits::id("name", name)?, required("source", source)?.0.oid);
         let (events, query) = (required("events", events)?.0, required("query", query)?);
         triggers::define(name, table, &events, query, Definer::new(caller, &search_path)).map(|()| true)
     })
@@ -52,7 +48,7 @@ fn row_changed<'a>(
 #[pg_extern]
 fn define_reminder(
     name: Option<&str>,
-    source: Option<PgRelation>,
+    source: Option<Sql<Regclass>>,
     date_column: Option<&str>,
     kind: default!(Option<&str>, "null"),
     offset_days: default!(Option<Sql<Vec<i32>>>, "'{0}'"),
@@ -129,12 +125,12 @@ fn preview_reminder(
 
 #[pg_extern(stable)]
 fn reminder_catalog(
-    source: Option<PgRelation>,
+    source: Option<Sql<Regclass>>,
 ) -> TableIterator<'static, (name!(name, String), name!(data_type, String), name!(is_date, bool))> {
     let fields = reading(|_| Ok(reminders::catalog(&qualified(source)?)));
     TableIterator::new(fields.into_iter().map(|field| (field.name, field.sql_type, field.is_date)))
 }
 
-fn qualified(source: Option<PgRelation>) -> model::Result<String> {
-    required("source", source).map(|source| quote_qualified_identifier(source.namespace(), source.name()))
+fn qualified(source: Option<Sql<Regclass>>) -> model::Result<String> {
+    required("source", source).map(|source| source.0.name)
 }

@@ -5,6 +5,10 @@ use crate::model::{Error, Result, limits};
 use pgrx::pg_sys::{self, Datum, JsonbIteratorToken as Token, jbvType};
 use pgrx::{FromDatum, IntoDatum};
 use std::ffi::{CStr, CString};
+use std::io;
+
+/// Parsed, a small object takes a hundred times the memory of its text.
+const MOST_VALUES: usize = 100_000;
 
 #[derive(Clone)]
 pub struct Jsonb(Vec<u8>);
@@ -29,15 +33,26 @@ impl Jsonb {
 
     /// For a config, schema or subscription of at most `max_bytes`; `name` is the argument's.
     pub fn value(&self, name: &str, max_bytes: usize) -> Result<serde_json::Value> {
-        serde_json::from_str(&self.text(name, max_bytes, limits::DATA_DEPTH)?).map_err(|error| {
-            Error::invalid(format!("{name}: {error}"), "Pass very large numbers as strings.")
-        })
+        serde_json::from_str(&self.write(name, max_bytes, limits::DATA_DEPTH, MOST_VALUES)?).map_err(
+            |error| Error::invalid(format!("{name}: {error}"), "Pass very large numbers as strings."),
+        )
     }
 
     /// The same as a cast to text, but it stops at the limits: `1e100000` is tiny as jsonb.
     pub fn text(&self, name: &str, max_bytes: usize, max_depth: usize) -> Result<String> {
+        self.write(name, max_bytes, max_depth, usize::MAX)
+    }
+
+    /// How many elements it has, if it is an array.
+    pub fn array_length(&self) -> Option<usize> {
+        let header = u32::from_ne_bytes(*self.0.first_chunk()?);
+        let is_array = header & (pg_sys::JB_FARRAY | pg_sys::JB_FSCALAR) == pg_sys::JB_FARRAY;
+        is_array.then_some((header & pg_sys::JB_CMASK) as usize)
+    }
+
+    fn write(&self, name: &str, max_bytes: usize, max_depth: usize, max_values: usize) -> Result<String> {
         let mut text = Vec::with_capacity(self.0.len().min(max_bytes));
-        let (mut depth, mut scalar) = (0, false);
+        let (mut depth, mut values, mut scalar) = (0, 0, false);
         let mut value = pg_sys::JsonbValue::default();
         // SAFETY: the bytes are a jsonb container, which Postgres only reads, from an aligned copy.
         let copy = self.datum().expect("jsonb is not null").cast_mut_ptr::<pg_sys::Jsonb>();
@@ -61,7 +76,7 @@ impl Jsonb {
                     text.push(if token == Token::WJB_END_ARRAY { b']' } else { b'}' });
                     depth -= 1;
                 }
-                _ => unsafe { write_scalar(&value, &mut text) },
+                _ => unsafe { write_scalar(&value, &mut text, max_bytes) },
             }
             if token == Token::WJB_KEY {
                 text.extend(b": ");
@@ -69,6 +84,13 @@ impl Jsonb {
             if text.len() > max_bytes {
                 let message = format!("{name} is over the limit of {} KiB as text", max_bytes / 1024);
                 return Err(Error::limit(message, "Pass less, and link to the rest."));
+            }
+            values += usize::from(!closing && token != Token::WJB_KEY);
+            if values > max_values {
+                return Err(Error::limit(
+                    format!("{name} holds more than {max_values} values"),
+                    "Pass less.",
+                ));
             }
             if depth > max_depth {
                 let message = format!("{name} is nested more than {max_depth} deep");
@@ -83,13 +105,14 @@ impl Jsonb {
 
 /// # Safety
 /// `value` is a scalar from a live iterator.
-unsafe fn write_scalar(value: &pg_sys::JsonbValue, text: &mut Vec<u8>) {
+unsafe fn write_scalar(value: &pg_sys::JsonbValue, text: &mut Vec<u8>, max_bytes: usize) {
     unsafe {
         match value.type_ {
             jbvType::jbvString => {
                 let bytes =
                     std::slice::from_raw_parts(value.val.string.val.cast(), value.val.string.len as usize);
-                serde_json::to_writer(text, &String::from_utf8_lossy(bytes)).expect("writing to memory");
+                // An error means that the text is past the limit, which the caller sees for itself.
+                serde_json::to_writer(Bounded(text, max_bytes), &String::from_utf8_lossy(bytes)).ok();
             }
             jbvType::jbvNumeric => {
                 let digits = pgrx::direct_function_call::<&CStr>(
@@ -103,6 +126,20 @@ unsafe fn write_scalar(value: &pg_sys::JsonbValue, text: &mut Vec<u8>) {
             jbvType::jbvBool => text.extend(if value.val.boolean { &b"true"[..] } else { b"false" }),
             _ => text.extend(b"null"),
         }
+    }
+}
+
+/// Takes one byte more than its limit, and no more: escapes can make a string six times longer.
+struct Bounded<'a>(&'a mut Vec<u8>, usize);
+
+impl io::Write for Bounded<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let room = self.1.saturating_add(1).saturating_sub(self.0.len());
+        self.0.write(&bytes[..bytes.len().min(room)])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Converts between Rust values and datums.
 
-use crate::model::Time;
+use crate::model::{Error, Time, limits};
 use chrono::{NaiveDate, TimeDelta};
 use pgrx::pg_sys::{self, Datum, Oid};
 use pgrx::{FromDatum, IntoDatum};
@@ -224,7 +224,11 @@ impl<T: FromSql> FromSql for Vec<T> {
         let (mut values, mut nulls, mut size) = (std::ptr::null_mut(), std::ptr::null_mut(), 0);
         // SAFETY: the caller vouches for the array; Postgres fills both buffers with `size` entries.
         unsafe {
-            let array = pg_sys::pg_detoast_datum(datum.cast_mut_ptr()).cast();
+            let array = pg_sys::pg_detoast_datum(datum.cast_mut_ptr()).cast::<pg_sys::ArrayType>();
+            if pg_sys::ArrayGetNItems((*array).ndim, array.add(1).cast()) as usize > limits::RECIPIENTS {
+                let message = format!("an array is over the limit of {} entries", limits::RECIPIENTS);
+                super::raise(Error::limit(message, "Split them over several calls."));
+            }
             pg_sys::deconstruct_array(
                 array,
                 T::OID,

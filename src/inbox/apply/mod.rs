@@ -59,17 +59,16 @@ pub fn all(mutations: Vec<Mutation>, rights: &Rights) -> Result<Vec<Written>> {
 
 /// Reads an array of mutations, or a single one. `name` is the argument's.
 pub fn parse(name: &str, json: &Jsonb) -> Result<Vec<Mutation>> {
+    if let Some(length) = json.array_length().filter(|length| *length > limits::MUTATIONS) {
+        let message = format!("{name} has {length} entries, over the limit of {}", limits::MUTATIONS);
+        return Err(Error::limit(message, "Split them over several calls."));
+    }
     let text = json.text(name, limits::JSON_BYTES, limits::DATA_DEPTH + 2)?;
     let elements: Vec<&serde_json::value::RawValue> = match text.starts_with('[') {
         true => serde_json::from_str(&text),
         false => serde_json::from_str(&text).map(|only| vec![only]),
     }
     .expect("jsonb is valid JSON");
-    if elements.len() > limits::MUTATIONS {
-        let message =
-            format!("{name} has {} entries, over the limit of {}", elements.len(), limits::MUTATIONS);
-        return Err(Error::limit(message, "Split them over several calls."));
-    }
     let parse = |(index, element): (usize, &serde_json::value::RawValue)| {
         Mutation::parse(element.get())
             .map_err(|error| Error { message: format!("{name}[{index}]: {error}"), ..error })

@@ -28,7 +28,7 @@ pub fn announce_at(at: Time, recipients: &[&str]) {
         }
     };
     pg::execute("insert into alarms select $1, unnest($2)", &[&at, &keys]);
-    pg::wake::worker();
+    pg::wake::alarm(at);
 }
 
 /// Has the worker decide again on these items' waiting deliveries.

@@ -1,5 +1,6 @@
 //! What backends, the launcher and the workers tell each other through shared memory.
 
+use crate::model::Time;
 use pgrx::pg_sys::{self, Oid};
 use pgrx::{PGRXSharedMemory, PgLwLock, pg_guard};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -60,9 +61,11 @@ pub struct News {
     /// The lowest id added to the outbox, which may lie behind the worker's cursor.
     pub outbox_from: Option<u128>,
     pub fan_out: bool,
+    /// The earliest alarm that was set.
+    pub alarm: Option<Time>,
     /// Some of this was only prepared, and commits later without a word.
     pub prepared: bool,
-    /// Something else changed: configuration, a timer, a delivery's state.
+    /// Something else changed: configuration, or a delivery's state.
     pub look_around: bool,
 }
 
@@ -70,6 +73,7 @@ impl News {
     pub fn merge(&mut self, other: &Self) {
         self.inboxes.merge(&other.inboxes);
         self.outbox_from = self.outbox_from.into_iter().chain(other.outbox_from).min();
+        self.alarm = self.alarm.into_iter().chain(other.alarm).min();
         self.fan_out |= other.fan_out;
         self.prepared |= other.prepared;
         self.look_around |= other.look_around;
@@ -77,11 +81,12 @@ impl News {
 
     pub fn clear(&mut self) {
         self.inboxes.clear();
+        self.alarm = None;
         (self.outbox_from, self.fan_out, self.prepared, self.look_around) = (None, false, false, false);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.inboxes.is_empty() && self.outbox_from.is_none() && !self.look_around
+        self.inboxes.is_empty() && self.outbox_from.is_none() && self.alarm.is_none() && !self.look_around
     }
 }
 

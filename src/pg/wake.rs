@@ -3,6 +3,7 @@
 //! NOTIFY here would queue every publishing commit on one cluster-wide lock.
 
 use super::shared::{self, News};
+use crate::model::Time;
 use pgrx::pg_sys::{self, XactEvent};
 use std::cell::{Cell, RefCell};
 use uuid::Uuid;
@@ -23,6 +24,10 @@ pub fn every_inbox() {
 pub fn outbox(id: Uuid, fan_out: bool) {
     note(|news| news.fan_out |= fan_out);
     note(|news| news.outbox_from = Some(news.outbox_from.unwrap_or(u128::MAX).min(id.as_u128())));
+}
+
+pub fn alarm(at: Time) {
+    note(|news| news.alarm = Some(news.alarm.unwrap_or(at).min(at)));
 }
 
 /// For any other change that may give the worker something to do.

@@ -30,6 +30,8 @@ const SURVEY: Duration = Duration::from_secs(5);
 const TURN: Duration = Duration::from_secs(2);
 /// Under load, the worker lets this much gather before it looks again.
 const GATHER_COMMITS: Duration = Duration::from_millis(3);
+/// Commits this close together are load, though each be seen alone.
+const CLOSE: Duration = Duration::from_micros(200);
 const GATHER_REPLIES: Duration = Duration::from_millis(10);
 
 /// Whatever the database's own defaults are. It gives way at once to anyone who holds a lock.
@@ -55,6 +57,8 @@ struct Worker {
     started: Instant,
     watched: Instant,
     surveyed: Instant,
+    /// When an inbox last changed.
+    heard: Instant,
 }
 
 enum Next {
@@ -102,6 +106,7 @@ impl Worker {
             started: now,
             watched: now,
             surveyed: now,
+            heard: now,
         }
     }
 
@@ -110,6 +115,7 @@ impl Worker {
             return Ok(Next::Leave(farewell));
         }
         let changed = self.news.inboxes.items().len();
+        let close = changed > 0 && std::mem::replace(&mut self.heard, Instant::now()).elapsed() < CLOSE;
         self.record()?;
         // A bell should not wait for a long step, nor a single message for the bell.
         if self.engine.has_backlog() || self.news.fan_out {
@@ -128,7 +134,7 @@ impl Worker {
         if asked_to_leave && self.idle {
             return Ok(Next::Leave(Farewell::ReturnIn(self.absence()?)));
         }
-        Ok(Next::Continue { busy, crowded: changed.max(singles) >= 3 && !busy })
+        Ok(Next::Continue { busy, crowded: (close || changed.max(singles) >= 3) && !busy })
     }
 
     fn record(&mut self) -> Result<()> {
@@ -145,6 +151,8 @@ impl Worker {
         if let Some(from) = self.news.outbox_from.take() {
             self.engine.published(Uuid::from_u128(from), std::mem::take(&mut self.news.fan_out));
         }
+        self.wake_ups.next_alarm =
+            self.news.alarm.take().into_iter().fold(self.wake_ups.next_alarm, Time::min);
         if self.wake_ups.next_alarm <= self.link.now() {
             self.link.transaction(|now| {
                 self.wake_ups.hear_alarms(&mut self.news.inboxes, now);

@@ -119,6 +119,7 @@ export const FIXTURE = `
   select notify.follow('alice', 'news');
   select notify.publish('alice', 'note', key => 'k');
   select notify.define_reminder('mail', 'tasks', 'due', 'note');
+  create table remote_key as select notify.create_remote_key('erp', tenant => 'acme');
   create role guest`;
 
 const BY_NAME: Record<string, string> = {
@@ -157,7 +158,8 @@ export const NEEDED: Record<string, Record<string, string>> = {
   publish: { key: "'k'", revision: "1" },
   revise: { key: "'k'", data: "'{}'" },
   withdraw_all: { key: "'k'" },
-  apply_remote: { key: "notify.create_remote_key(gen_random_uuid()::text)" },
+  apply_remote: { key: "table remote_key" },
+  remove_setting: { name: "'unsubscribe_lifetime'" },
   set_provider: { type: "'capture'", config: json({ channel: "sms" }) },
   set_template: { title: "'Hello'" },
   set_preference: { enabled: "true" },

@@ -97,3 +97,17 @@ test("a silent import keeps its wording and read state, and sends nothing", asyn
   expect(await db.value("select count(*) from notify.archived")).toBe(1);
   expect(await db.value("select (select count(*) from notify_private.outbox) + (select count(*) from notify.deliveries)")).toBe(0);
 });
+
+test("a fan-out that replaces a tombstone doesn't deadlock with one that has a revision", async () => {
+  const db = await cluster.database();
+  const [holder, plain, revised] = [db.connect(), db.connect(), db.connect()];
+  const blocked = (n: number) => until(() => db.value("select count(*) = $1 from pg_locks where not granted", [n]));
+  await db.query("select notify.publish('a', 'note', key => 'k'), notify.withdraw('a', 'note', 'k')");
+  await holder.query("begin; select notify.publish('c', 'note', key => 'k')");
+  const first = plain.value("select notify.publish_many('{a,b,c}', 'note', key => 'k')");
+  await blocked(1);
+  const second = revised.value("select notify.publish_many('{a,b}', 'note', key => 'k', revision => 1)");
+  await blocked(2);
+  await holder.query("rollback");
+  expect(await Promise.all([first, second])).toEqual([3, 2]);
+});

@@ -13,6 +13,9 @@ select $1, unnest($2), unnest($3), 0, 0, now(), 1, 'w', false, false, false, '',
 on conflict (identity, recipient) where identity is not null do update set version = 0 where false
 returning id
 
+-- name: lock_tombstones
+select from items where identity = $1 and recipient = any ($2) and box = 'w' order by recipient for update
+
 -- name: update
 -- $30 is realert, and $31 whether the call is for the inbox.
 update items i

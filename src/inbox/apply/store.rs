@@ -123,7 +123,7 @@ pub fn insert<'a>(
                 row.set("identity", call.identity).set("recipient", target.recipient);
             });
         done = run.end() + 1;
-        wait_for(call, &targets[run.clone()]);
+        wait_for(call, &targets[run.clone()], targets.len() > 1);
         taken.extend(run);
     }
     let mut positions = 0..;
@@ -134,13 +134,17 @@ pub fn insert<'a>(
 }
 
 /// Waits for whoever is writing these identities. One that turns out to be free is ours until commit.
-fn wait_for(call: &Call, targets: &[Target]) {
+fn wait_for(call: &Call, targets: &[Target], among_others: bool) {
     let locks = call.stamp.revision > 0 || call.withdraws() || call.given.revised == Some(true);
     let statement =
         if locks { sql!("inbox/apply", "reserve_or_lock") } else { sql!("inbox/apply", "reserve") };
     let (ids, recipients) =
         (pg::column(targets, |target| target.id), pg::column(targets, |target| target.recipient));
     remove_tombstones(&pg::query(statement, &[&call.identity, &ids, &recipients], |row| row.at(0)), 0);
+    // Tombstones are replaced after every insert, and to lock them only then would be out of order.
+    if among_others && !locks {
+        pg::execute(sql!("inbox/apply", "lock_tombstones"), &[&call.identity, &recipients]);
+    }
 }
 
 fn common_columns(call: &Call, content: &Content, row: &mut NewRow) {

@@ -106,8 +106,7 @@ impl Table {
                     indexes.add(relation, tuple, None);
                     return true;
                 };
-                // A repeated call is turned away before it leaves a dead row behind.
-                if first && indexes.holds(relation, tuple, unique) {
+                if first && table.wary > 0 && indexes.holds(relation, tuple, unique) {
                     return false;
                 }
                 // The protocol of ON CONFLICT: whoever meets this row waits for the token, not for our commit.
@@ -130,6 +129,7 @@ impl Table {
                 }
                 free
             });
+            table.wary = if inserted < rows.len() { WARY } else { table.wary.saturating_sub(1) };
             token.inspect(|_| pg_sys::SpeculativeInsertionLockRelease(transaction));
             pg_sys::CommandCounterIncrement();
             inserted
@@ -181,11 +181,17 @@ impl Table {
     }
 }
 
+/// A look costs a descent of the index, and an insert that collides leaves a dead row. So a connection
+/// looks first until it has gone this many calls without a collision.
+const WARY: u32 = 64;
+
 struct Open {
     relation: pg_sys::Relation,
     oid: Oid,
     row: NewRow,
     indexes: Indexes,
+    /// For how many more calls to look before inserting.
+    wary: u32,
 }
 
 impl Open {
@@ -203,7 +209,7 @@ impl Open {
             .collect();
         let (values, nulls) = (vec![Datum::null(); columns.len()], vec![true; columns.len()]);
         let row = NewRow { columns, values, nulls, order: Vec::new(), next: 0 };
-        Self { relation, oid: table.rd_id, row, indexes: unsafe { Indexes::new(relation) } }
+        Self { relation, oid: table.rd_id, row, wary: WARY, indexes: unsafe { Indexes::new(relation) } }
     }
 
     unsafe fn describes(&self, relation: pg_sys::Relation) -> bool {

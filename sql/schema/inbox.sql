@@ -63,6 +63,10 @@ create table notify_private.items (
     address jsonb
 ) with (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
 
+-- Inboxes differ in size by thousands of times. With no statistics every one gets the same plan, an
+-- ordered index scan: none is sorted whole, and a prepared query isn't planned again for a large one.
+alter table notify_private.items alter recipient set statistics 0;
+
 create unique index items_identity on notify_private.items (identity, recipient) where identity is not null;
 create index items_feed on notify_private.items (recipient, box, created_at, id, tenant);
 -- Counts and catch-up read only this index. IS TRUE hides the box from items_feed, which a plan made

@@ -76,3 +76,11 @@ test("https needs a certificate that the system trusts", async () => {
   const unknown = await startApp(cluster, await new Webhook(await makeCertificate()).start());
   expect((await unknown.setback(await unknown.publish("alice"))).last_error).toMatch(/certificate/);
 });
+
+test("credentials in the URL go as basic authorization", async () => {
+  const sink = await startSink();
+  const app = await startHook(sink.url.replace("//", "//ann:p%40ss@"));
+  await app.publish("alice");
+  const [{ headers }] = await sink.received(1);
+  expect(headers.authorization).toBe(`Basic ${btoa("ann:p@ss")}`);
+});

@@ -6,7 +6,8 @@ use crate::shared::{http, standard_webhooks::SigningKey};
 use crate::{Message, Outcome};
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
-use reqwest::{Client, header::HeaderName};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::{Client, Method, Request, RequestBuilder};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use url::Url;
@@ -34,29 +35,48 @@ impl Service for Webhook {
     fn connect(&self, secrets: &mut Secrets) -> Result<Box<dyn Sender>, String> {
         let url = secrets.reveal_url(&self.url)?;
         let key = self.key.as_ref().map(|key| secrets.reveal(key)).transpose()?;
-        Ok(Box::new(Endpoint { client: http::client(&url)?, url, key }))
+        let client = http::client(&url)?;
+        // reqwest moves a URL's credentials to a header, which need be done only once.
+        let blank = client.post(url).build().map_err(|_| "the URL can't be requested")?;
+        let authorization = blank.headers().get(AUTHORIZATION).cloned();
+        Ok(Box::new(Endpoint { client, url: blank.url().clone(), authorization, key }))
     }
 }
 
 struct Endpoint {
     client: Client,
     url: Url,
+    authorization: Option<HeaderValue>,
     key: Option<SigningKey>,
+}
+
+impl Endpoint {
+    fn request(&self, message: &Message) -> Result<RequestBuilder, Outcome> {
+        let body = body(message).map_err(|_| Outcome::Rejected("the data is not JSON".into()))?;
+        let mut buffer = Uuid::encode_buffer();
+        let id = &*message.id.as_hyphenated().encode_lower(&mut buffer);
+        let timestamp = HeaderValue::from(Utc::now().timestamp());
+        let signature = self.key.as_ref().map(|key| key.sign(id, &timestamp, &body));
+        // With room for those that the client adds, so that the map never grows.
+        let mut headers = HeaderMap::with_capacity(10);
+        headers.insert(CONTENT_TYPE, http::JSON);
+        headers.insert(&TIMESTAMP, timestamp);
+        headers.extend(self.authorization.clone().map(|credentials| (AUTHORIZATION, credentials)));
+        let mut request = Request::new(Method::POST, self.url.clone());
+        (*request.headers_mut(), *request.body_mut()) = (headers, Some(body.into()));
+        let request = RequestBuilder::from_parts(self.client.clone(), request).header(&ID, id);
+        Ok(match signature {
+            Some(signature) => request.header(&SIGNATURE, signature),
+            None => request,
+        })
+    }
 }
 
 #[async_trait]
 impl Sender for Endpoint {
     async fn send(&self, message: &Message) -> Attempt {
-        let body = body(message).map_err(|_| Outcome::Rejected("the data is not JSON".into()))?;
-        let id = message.id.as_hyphenated().to_string();
-        let timestamp = Utc::now().timestamp().to_string();
-        let signature = self.key.as_ref().map(|key| key.sign(&id, &timestamp, &body));
-        let mut request = http::post_json(&self.client, &self.url, body);
-        request = request.header(&ID, id).header(&TIMESTAMP, timestamp);
-        if let Some(signature) = signature {
-            request = request.header(&SIGNATURE, signature);
-        }
-        let reply = http::send(request).await?;
+        let pending = http::send(self.request(message)?);
+        let reply = pending.await?;
         if reply.is_success() { Ok(None) } else { Err(reply.failure()) }
     }
 }

@@ -3,12 +3,13 @@
 use crate::Outcome;
 use chrono::{DateTime, Utc};
 use reqwest::header::{CONTENT_TYPE, HeaderValue, RETRY_AFTER};
-use reqwest::{Client, ClientBuilder, RequestBuilder, redirect};
+use reqwest::{Client, ClientBuilder, RequestBuilder, Response, redirect, retry};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::{error::Error, time::Duration};
 use url::Url;
 
+pub const JSON: HeaderValue = HeaderValue::from_static("application/json");
 const MAX_REPLY_BYTES: usize = 64 * 1024;
 const MAX_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -23,9 +24,13 @@ pub fn build(builder: ClientBuilder) -> Result<Client, String> {
     builder.build().map_err(|error| format!("could not set up HTTP: {}", describe(error)))
 }
 
-/// A client for one host. Plain HTTP is spared the time and memory of loading the system's certificates.
+/// A client for one host.
 pub fn client(url: &Url) -> Result<Client, String> {
-    build(if url.scheme() == "http" { builder().tls_certs_only([]) } else { builder() })
+    build(match url.scheme() {
+        // Spared the system's certificates, and the copy of each request that is kept for HTTP/2's retries.
+        "http" => builder().tls_certs_only([]).retry(retry::never()),
+        _ => builder(),
+    })
 }
 
 /// `base` with `segments` added to whatever path it has.
@@ -42,7 +47,6 @@ pub fn to_json(value: &impl Serialize) -> Result<Vec<u8>, Outcome> {
 }
 
 pub fn post_json(client: &Client, url: &Url, body: Vec<u8>) -> RequestBuilder {
-    const JSON: HeaderValue = HeaderValue::from_static("application/json");
     client.post(url.clone()).header(CONTENT_TYPE, JSON).body(body)
 }
 
@@ -54,8 +58,13 @@ pub struct Reply {
 }
 
 /// Sends the request. Failing to connect is a fault of the provider; any later failure may pass.
-pub async fn send(request: RequestBuilder) -> Result<Reply, Outcome> {
-    let mut response = request.send().await.map_err(|error| match error {
+pub fn send(request: RequestBuilder) -> impl Future<Output = Result<Reply, Outcome>> {
+    // Not an `async fn`, whose future would keep room for the request until the reply came.
+    receive(request.send())
+}
+
+async fn receive(pending: impl Future<Output = reqwest::Result<Response>>) -> Result<Reply, Outcome> {
+    let mut response = pending.await.map_err(|error| match error {
         _ if error.is_connect() => Outcome::ProviderFault(describe(error)),
         _ if error.is_builder() => Outcome::Rejected(describe(error)),
         _ => Outcome::Retry(describe(error)),

@@ -22,10 +22,11 @@ impl SigningKey {
             .ok_or("whsec_ and then 16 or more random bytes in base64, as from `openssl rand -base64 32`")
     }
 
-    pub fn sign(&self, id: &str, timestamp: &str, body: &[u8]) -> String {
+    pub fn sign(&self, id: &str, timestamp: impl AsRef<[u8]>, body: &[u8]) -> String {
         let mut signature = String::with_capacity(47);
         signature.push_str("v1,");
-        BASE64_STANDARD.encode_string(self.mac(id, timestamp, body).finalize().into_bytes(), &mut signature);
+        let tag = self.mac(id, timestamp.as_ref(), body).finalize().into_bytes();
+        BASE64_STANDARD.encode_string(tag, &mut signature);
         signature
     }
 
@@ -38,16 +39,19 @@ impl SigningKey {
         signatures: &str,
         now: DateTime<Utc>,
     ) -> bool {
-        let mac = self.mac(id, timestamp, body);
+        let mac = self.mac(id, timestamp.as_bytes(), body);
         let mut tags =
             signatures.split(' ').filter_map(|each| base64_text::decode(each.strip_prefix("v1,")?));
         timestamp.parse().is_ok_and(|sent| now.timestamp().abs_diff(sent) <= MAX_SKEW_SECONDS)
             && tags.any(|tag| mac.clone().verify_slice(&tag).is_ok())
     }
 
-    fn mac(&self, id: &str, timestamp: &str, body: &[u8]) -> Hmac<Sha256> {
-        let parts = [id.as_bytes(), b".", timestamp.as_bytes(), b".", body];
-        parts.into_iter().fold(self.0.clone(), Mac::chain_update)
+    fn mac(&self, id: &str, timestamp: &[u8], body: &[u8]) -> Hmac<Sha256> {
+        let mut mac = self.0.clone();
+        for part in [id.as_bytes(), b".", timestamp, b".", body] {
+            mac.update(part);
+        }
+        mac
     }
 }
 

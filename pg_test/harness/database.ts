@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Cluster } from "./cluster.ts";
 import { connect, type Row, Session } from "./session.ts";
 import { pgProgram, run, temporaryDirectory } from "./system.ts";
@@ -42,6 +42,12 @@ export class Database extends Session {
   /** SIGTERM ends the worker alone; SIGKILL takes the server through crash recovery. */
   async killWorker(signal?: "SIGTERM" | "SIGKILL"): Promise<void> {
     await this.cluster.kill(await this.workerPid(), signal);
+  }
+
+  /** Runs a script in psql up to its first error, and returns its output. */
+  async runFile(file: string): Promise<string> {
+    const args = ["-X", "-v", "ON_ERROR_STOP=1", "-f", basename(file), this.url];
+    return (await run(pgProgram("psql"), args, { cwd: dirname(file) })).stdout;
   }
 
   /** Runs pg_dump, and returns the path of the archive. */

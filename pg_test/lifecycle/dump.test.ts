@@ -1,10 +1,7 @@
 import { expect, test } from "vitest";
 import { type Database, startCluster, startSmtp, until } from "../harness/index.ts";
 import { feed, follow, publish, publishSeries, titles } from "../inbox/support.ts";
-import { configure, contentsOf, populate } from "./support.ts";
-
-/** These describe one installation, not its data. */
-const LEFT_OUT = ["false_starts", "installation"];
+import { configure, contentsOf, LEFT_OUT, populate } from "./support.ts";
 
 // With no worker, the tables hold still.
 const still = await startCluster({ shared_preload_libraries: "" });

@@ -1,5 +1,8 @@
 import type { Database, Session } from "../harness/index.ts";
 
+/** The tables that no dump has, as they describe one installation. */
+export const LEFT_OUT = ["false_starts", "installation"];
+
 export function tablesOf(db: Session): Promise<string[]> {
   return db.column("select tablename from pg_tables where schemaname = 'notify_private' order by 1");
 }

@@ -69,7 +69,9 @@ export function schedule(count: number, random: Random, deck = Object.keys(FAULT
   const faults = random.shuffle(deck);
   // A failover copies the whole cluster, so later decks seldom have one.
   while (faults.length < count) {
-    faults.push(...random.shuffle(deck).filter((name) => name !== "fail over" || deck.length === 1 || random.chance(0.15)));
+    faults.push(
+      ...random.shuffle(deck).filter((name) => name !== "fail over" || deck.length === 1 || random.chance(0.15)),
+    );
   }
   return faults.slice(0, count);
 }

@@ -138,7 +138,7 @@ class Run implements Scene {
   /** Waits until the backlog is down to `limit`, moving the clock on to retries and digests whenever it doesn't fall. */
   async drain(limit = 0): Promise<void> {
     // What is still stuck after this many idle rounds is left for the checker to name.
-    for (let idleRounds = 0, before = Infinity; idleRounds < 40; ) {
+    for (let idleRounds = 0, before = Infinity; idleRounds < 40;) {
       const left = await this.db.value(UNFINISHED);
       if (left <= limit) return;
       this.providers.behaviours = ["healthy"];

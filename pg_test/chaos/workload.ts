@@ -57,9 +57,13 @@ export class Publisher {
       this.session = new Session(url);
     }
     const transaction = ledger.begin();
-    const calls = Array.from({ length: random.int(1, 3) }, (_, index) => this.nextCall(`${transaction}x${index}`, fanOut));
+    const calls = Array.from({ length: random.int(1, 3) }, (_, index) =>
+      this.nextCall(`${transaction}x${index}`, fanOut),
+    );
     for (const { recipients, key, revision, withdrawn } of calls) {
-      ledger.writes.push(...recipients.map((recipient): Write => ({ transaction, recipient, key, revision, withdrawn })));
+      ledger.writes.push(
+        ...recipients.map((recipient): Write => ({ transaction, recipient, key, revision, withdrawn })),
+      );
     }
     // The ledger leaves this out, so the checker objects if it shows anywhere.
     const undone = random.chance(0.1) ? `savepoint s; ${toSql(this.newItem(`${transaction}u`))} rollback to s;` : "";
@@ -88,7 +92,11 @@ export class Publisher {
     if (fanOut && random.chance(0.2)) {
       const size = random.int(2, Math.min(this.recipients / 10, 200));
       const first = random.int(1, this.recipients - size);
-      return { ...this.newItem(key), kind: "event", recipients: Array.from({ length: size }, (_, n) => `u${first + n}`) };
+      return {
+        ...this.newItem(key),
+        kind: "event",
+        recipients: Array.from({ length: size }, (_, n) => `u${first + n}`),
+      };
     }
     const earlier = revisable.length > 8 ? revisable.splice(random.int(0, 8), 1)[0] : undefined;
     const call =

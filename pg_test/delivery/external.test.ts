@@ -1,26 +1,18 @@
 import { expect, test } from "vitest";
-import {
-  type Row,
-  type Session,
-  startCluster,
-  until,
-} from "../harness/index.ts";
+import { type Row, type Session, startCluster, until } from "../harness/index.ts";
 import { startApp } from "./app.ts";
 
 const cluster = await startCluster();
 
 async function startExternal() {
   const app = await startApp(cluster);
-  await app.db
-    .query(`select notify.set_provider('main', 'external', '{"channel": "webhook", "timeout": 60}');
+  await app.db.query(`select notify.set_provider('main', 'external', '{"channel": "webhook", "timeout": 60}');
                       select notify.define_kind('note', channels => '{inbox,webhook}', title => 'Note {{ n | default(0) }}')`);
   return app;
 }
 
-const claim = (session: Session, n = 10) =>
-  session.rows("select * from notify.claim('webhook', $1)", [n]);
-const complete = (session: Session, { id, lease }: Row, more = {}) =>
-  session.call("complete", { id, lease, ...more });
+const claim = (session: Session, n = 10) => session.rows("select * from notify.claim('webhook', $1)", [n]);
+const complete = (session: Session, { id, lease }: Row, more = {}) => session.call("complete", { id, lease, ...more });
 
 test("claim hands out rendered messages once, and complete logs them", async () => {
   const app = await startExternal();
@@ -35,21 +27,12 @@ test("claim hands out rendered messages once, and complete logs them", async () 
     data: { n: 7 },
     attempt: 1,
   });
-  expect(await app.delivery(id, "true")).toMatchObject({
-    id: message.id,
-    status: "sending",
-  });
+  expect(await app.delivery(id, "true")).toMatchObject({ id: message.id, status: "sending" });
   expect(await claim(sender)).toEqual([]);
 
-  expect(await complete(sender, message, { provider_message_id: "m-1" })).toBe(
-    true,
-  );
+  expect(await complete(sender, message, { provider_message_id: "m-1" })).toBe(true);
   expect(await complete(sender, message, { outcome: "rejected" })).toBe(false);
-  expect(await app.delivery(id)).toMatchObject({
-    status: "sent",
-    provider: "main",
-    provider_message_id: "m-1",
-  });
+  expect(await app.delivery(id)).toMatchObject({ status: "sent", provider: "main", provider_message_id: "m-1" });
 });
 
 test("a lease that runs out goes to the next sender under the same key, and its first holder is fenced off", async () => {
@@ -57,19 +40,12 @@ test("a lease that runs out goes to the next sender under the same key, and its 
   const id = await app.publish();
   await app.settle();
   const [first] = await claim(app.db);
-  await app.db.query(
-    "select notify.define_kind('note', channels => '{inbox,webhook}', title => 'Edited')",
-  );
+  await app.db.query("select notify.define_kind('note', channels => '{inbox,webhook}', title => 'Edited')");
   await app.pass("50 seconds");
   expect(await claim(app.db)).toEqual([]);
   await app.pass("11 seconds");
   const [second] = await claim(app.db);
-  expect(second).toMatchObject({
-    id: first.id,
-    idempotency_key: first.idempotency_key,
-    title: "Note 0",
-    attempt: 2,
-  });
+  expect(second).toMatchObject({ id: first.id, idempotency_key: first.idempotency_key, title: "Note 0", attempt: 2 });
 
   expect(await complete(app.db, first, { outcome: "rejected" })).toBe(false);
   expect(await complete(app.db, second)).toBe(true);
@@ -83,9 +59,7 @@ test("a claim passes over what another's open transaction has, and a rollback gi
   const other = app.db.connect();
   await other.query("begin");
   const [theirs, ours] = [await claim(other, 3), await claim(app.db, 2)];
-  expect(new Set([...theirs, ...ours].map((message) => message.id)).size).toBe(
-    5,
-  );
+  expect(new Set([...theirs, ...ours].map((message) => message.id)).size).toBe(5);
   await other.query("rollback");
   expect(await claim(app.db)).toHaveLength(4);
 });
@@ -97,9 +71,7 @@ test("a claim fills up past messages that are no longer wanted", async () => {
   );
   for (let n = 1; n <= 9; n++) await app.publish(`u${n}`);
   await app.settle();
-  await app.db.query(
-    "select notify.suppress('webhook', 'room' || n) from generate_series(1, 5) n",
-  );
+  await app.db.query("select notify.suppress('webhook', 'room' || n) from generate_series(1, 5) n");
   expect((await claim(app.db, 2)).map((message) => message.address)).toEqual(
     Array(2).fill(expect.stringMatching(/room[6-9]/)),
   );
@@ -110,8 +82,7 @@ test("claims go round the tenants", async () => {
   for (const tenant of ["", "acme", "globex"]) await app.fanOut(30, { tenant });
   await app.settle();
   const tenants = [];
-  for (let turn = 0; turn < 3; turn++)
-    tenants.push((await claim(app.db, 5))[0].tenant);
+  for (let turn = 0; turn < 3; turn++) tenants.push((await claim(app.db, 5))[0].tenant);
   expect(tenants.sort()).toEqual(["", "acme", "globex"]);
 });
 
@@ -121,8 +92,7 @@ test("senders that race complete each message exactly once", async () => {
   const sent: string[] = [];
   const send = async (session: Session) => {
     const messages = await claim(session, 7);
-    for (const message of messages)
-      if (await complete(session, message)) sent.push(message.recipient);
+    for (const message of messages) if (await complete(session, message)) sent.push(message.recipient);
     return messages.length === 0 && sent.length >= 300;
   };
   await Promise.all(
@@ -130,8 +100,7 @@ test("senders that race complete each message exactly once", async () => {
       .map(() => app.db.connect())
       .map((session) =>
         until(async () => {
-          for (let turn = 0; turn < 20; turn++)
-            if (await send(session)) return true;
+          for (let turn = 0; turn < 20; turn++) if (await send(session)) return true;
         }),
       ),
   );
@@ -143,30 +112,20 @@ test.each([
   ["retry", {}, "20 seconds", "20 seconds"],
   ["throttled", { retry_after: "2 minutes" }, "100 seconds", "30 seconds"],
   ["provider_fault", {}, "20 seconds", "11 seconds"],
-])(
-  "after the outcome %s a message waits, and then can be claimed again",
-  async (outcome, more, tooSoon, enough) => {
-    const app = await startExternal();
-    const id = await app.publish();
-    await app.settle();
-    await complete(app.db, (await claim(app.db))[0], {
-      outcome,
-      error: "not now",
-      ...more,
-    });
-    await app.pass(tooSoon);
-    expect(await claim(app.db)).toEqual([]);
-    await app.pass(enough);
-    expect(await claim(app.db)).toMatchObject([{ notification_id: id }]);
-  },
-);
+])("after the outcome %s a message waits, and then can be claimed again", async (outcome, more, tooSoon, enough) => {
+  const app = await startExternal();
+  const id = await app.publish();
+  await app.settle();
+  await complete(app.db, (await claim(app.db))[0], { outcome, error: "not now", ...more });
+  await app.pass(tooSoon);
+  expect(await claim(app.db)).toEqual([]);
+  await app.pass(enough);
+  expect(await claim(app.db)).toMatchObject([{ notification_id: id }]);
+});
 
 test("a bad address is suppressed, and kept out of the log", async () => {
   const app = await startExternal();
-  await app.db.call("set_recipient", {
-    recipient: "alice",
-    addresses: { webhook: "room-17" },
-  });
+  await app.db.call("set_recipient", { recipient: "alice", addresses: { webhook: "room-17" } });
   const id = await app.publish();
   await app.settle();
   await complete(app.db, (await claim(app.db))[0], {
@@ -177,25 +136,16 @@ test("a bad address is suppressed, and kept out of the log", async () => {
   expect(reason).toBe("rejected");
   expect(last_error).toMatch(/^no \S+ for [^@]+$/);
   expect(last_error).not.toContain("room-17");
-  expect(await app.delivery(await app.publish())).toMatchObject({
-    reason: "suppressed",
-  });
+  expect(await app.delivery(await app.publish())).toMatchObject({ reason: "suppressed" });
 });
 
 test("a failing external provider fails over, and gets its mail back", async () => {
   const app = await startExternal();
-  await app.db.query(
-    `select notify.set_provider('spare', 'capture', '{"channel": "webhook", "rank": 1}')`,
-  );
+  await app.db.query(`select notify.set_provider('spare', 'capture', '{"channel": "webhook", "rank": 1}')`);
   const id = await app.publish();
   await app.settle();
-  await complete(app.db, (await claim(app.db))[0], {
-    outcome: "provider_fault",
-  });
-  expect(await app.delivery(id)).toMatchObject({
-    status: "sent",
-    provider: "spare",
-  });
+  await complete(app.db, (await claim(app.db))[0], { outcome: "provider_fault" });
+  expect(await app.delivery(id)).toMatchObject({ status: "sent", provider: "spare" });
 
   await app.pass("31 seconds");
   await app.publish("bob");
@@ -208,19 +158,7 @@ test("a failing external provider fails over, and gets its mail back", async () 
 
 test("mistakes are named", async () => {
   const { db } = await startExternal();
-  await db.refuses(
-    "select notify.claim('pager')",
-    "42704",
-    /channel "pager" has no external provider/,
-  );
-  await db.refuses(
-    "select notify.claim('webhook', 1001)",
-    "22023",
-    /n is 1001/,
-  );
-  await db.refuses(
-    "select notify.complete(gen_random_uuid(), gen_random_uuid(), 'done')",
-    "22023",
-    /outcome "done"/,
-  );
+  await db.refuses("select notify.claim('pager')", "42704", /channel "pager" has no external provider/);
+  await db.refuses("select notify.claim('webhook', 1001)", "22023", /n is 1001/);
+  await db.refuses("select notify.complete(gen_random_uuid(), gen_random_uuid(), 'done')", "22023", /outcome "done"/);
 });

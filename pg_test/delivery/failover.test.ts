@@ -17,29 +17,18 @@ test("mail fails over by rank under the same key, and comes back when a probe ge
     await addProvider(app, "second", { rank: 1 }),
   ];
   app.sink.reply = () => 401;
-  expect(await app.delivery(await app.publish())).toMatchObject({
-    status: "sent",
-    provider: "second",
-  });
-  expect(second.requests[0].headers["webhook-id"]).toBe(
-    app.sink.requests[0].headers["webhook-id"],
-  );
+  expect(await app.delivery(await app.publish())).toMatchObject({ status: "sent", provider: "second" });
+  expect(second.requests[0].headers["webhook-id"]).toBe(app.sink.requests[0].headers["webhook-id"]);
   await app.fanOut(50);
   await app.count(51);
   expect(app.reached).toEqual(["alice"]);
 
   await app.pass("31 seconds");
-  expect(await app.delivery(await app.publish("failed probe"))).toMatchObject({
-    status: "sent",
-    provider: "second",
-  });
+  expect(await app.delivery(await app.publish("failed probe"))).toMatchObject({ status: "sent", provider: "second" });
   app.sink.reply = () => 200;
   await app.pass("61 seconds");
   for (const recipient of ["probe", "next"]) {
-    expect(await app.delivery(await app.publish(recipient))).toMatchObject({
-      status: "sent",
-      provider: "main",
-    });
+    expect(await app.delivery(await app.publish(recipient))).toMatchObject({ status: "sent", provider: "main" });
   }
   expect(last.requests).toEqual([]);
   expect(await app.problems()).toEqual([]);
@@ -74,10 +63,7 @@ test("a tenant's own provider replaces the shared one, even while it fails", asy
   await app.delivery(await app.publish("d"));
   expect(app.reached).toEqual(["b", "d"]);
   expect(await app.problems()).toMatchObject([
-    {
-      detail: expect.stringContaining('of tenant "acme"'),
-      hint: expect.stringContaining("tenant => 'acme'"),
-    },
+    { detail: expect.stringContaining('of tenant "acme"'), hint: expect.stringContaining("tenant => 'acme'") },
   ]);
 
   await app.db.call("remove_provider", { name: "main", tenant: "acme" });
@@ -102,8 +88,5 @@ test("mail that waits for a channel's last provider is skipped when that is remo
   const id = await app.publish();
   await app.settle();
   await app.db.call("remove_provider", { name: "main" });
-  expect(await app.delivery(id)).toMatchObject({
-    status: "skipped",
-    reason: "channel_unavailable",
-  });
+  expect(await app.delivery(id)).toMatchObject({ status: "skipped", reason: "channel_unavailable" });
 });

@@ -25,17 +25,11 @@ test("a silent SMTP server delays no webhook, and each attempt ends at its deadl
     type: "smtp",
     config: { url: smtp.url, from: "hi@acme.test", timeout: 3 },
   });
-  await app.db
-    .query(`select notify.define_kind('letter', channels => '{email}', title => 'Letter');
+  await app.db.query(`select notify.define_kind('letter', channels => '{email}', title => 'Letter');
                       select notify.publish('u' || n, 'letter', address => '{"email": "u@example.com"}') from generate_series(1, 200) n`);
   await until(() => smtp.connections === 10);
-  expect(
-    await timed(async () => app.delivery(await app.publish())),
-  ).toBeLessThan(2);
-  await app.count(
-    10,
-    "status = 'pending' and attempts = 1 and last_error like 'timed out%'",
-  );
+  expect(await timed(async () => app.delivery(await app.publish()))).toBeLessThan(2);
+  await app.count(10, "status = 'pending' and attempts = 1 and last_error like 'timed out%'");
   await app.count(200, "status = 'pending'");
 });
 
@@ -48,9 +42,7 @@ test("urgent and single messages overtake a fan-out, whose wait costs no attempt
   await app.fanOut(50_000);
   await app.sink.received(20);
   for (const kind of ["alarm", "note"]) {
-    expect(
-      await timed(async () => app.delivery(await app.publish(kind, { kind }))),
-    ).toBeLessThan(5);
+    expect(await timed(async () => app.delivery(await app.publish(kind, { kind })))).toBeLessThan(5);
   }
   await app.sink.received(250);
   expect(load.most).toBe(5);
@@ -68,26 +60,23 @@ test("an urgent message overtakes single ones", async () => {
   expect(app.reached.indexOf("alice")).toBeLessThan(100);
 });
 
-test.each(["fan-out", "single messages"])(
-  "one tenant's %s can't starve another's",
-  async (shape) => {
-    const app = await startApp(cluster, { concurrency: 5 });
-    slowDown(app.sink, 20);
-    const publish = (tenant: string, count: number) =>
-      shape === "fan-out"
-        ? app.fanOut(count, { tenant, prefix: tenant })
-        : app.db.query(
-            "select notify.publish($1 || n, 'note', tenant => $1) from generate_series(1, $2::int) n",
-            [tenant, count],
-          );
-    await publish("big", 3000);
-    await app.sink.received(10);
-    await publish("", 30);
-    await publish("small", 30);
-    await app.count(60, "status = 'sent' and tenant <> 'big'");
-    expect(app.reached.length).toBeLessThan(1500);
-  },
-);
+test.each(["fan-out", "single messages"])("one tenant's %s can't starve another's", async (shape) => {
+  const app = await startApp(cluster, { concurrency: 5 });
+  slowDown(app.sink, 20);
+  const publish = (tenant: string, count: number) =>
+    shape === "fan-out"
+      ? app.fanOut(count, { tenant, prefix: tenant })
+      : app.db.query("select notify.publish($1 || n, 'note', tenant => $1) from generate_series(1, $2::int) n", [
+          tenant,
+          count,
+        ]);
+  await publish("big", 3000);
+  await app.sink.received(10);
+  await publish("", 30);
+  await publish("small", 30);
+  await app.count(60, "status = 'sent' and tenant <> 'big'");
+  expect(app.reached.length).toBeLessThan(1500);
+});
 
 test("a rate is kept to, and reached", async () => {
   const app = await startApp(cluster, { rate: 20 });
@@ -95,11 +84,8 @@ test("a rate is kept to, and reached", async () => {
   app.sink.reply = () => (times.push(performance.now()), 200);
   const start = performance.now();
   await app.fanOut(30);
-  await app.db.query(
-    "select notify.publish('single' || n, 'note') from generate_series(1, 11) n",
-  );
+  await app.db.query("select notify.publish('single' || n, 'note') from generate_series(1, 11) n");
   await app.count(41, "status = 'sent' and attempts = 1");
-  for (const [index, time] of times.entries())
-    expect(time - start).toBeGreaterThanOrEqual(index * 50);
+  for (const [index, time] of times.entries()) expect(time - start).toBeGreaterThanOrEqual(index * 50);
   expect(times[40] - times[0]).toBeLessThan(4000);
 });

@@ -12,11 +12,7 @@ const problem = (name: string, detail: RegExp, hint: RegExp) => ({
 
 test("a new installation is well", async () => {
   const db = await cluster.database();
-  expect(
-    await db.column(
-      "select name from notify.health() where ok and hint is null",
-    ),
-  ).toEqual([
+  expect(await db.column("select name from notify.health() where ok and hint is null")).toEqual([
     "worker",
     "active",
     "sending",
@@ -34,11 +30,7 @@ test("a revoked key, and the backlog behind it", async () => {
   app.sink.reply = () => 401;
   await app.fanOut(3);
   await app.settle();
-  const revoked = problem(
-    "providers",
-    /"main" has been failing since .*401/,
-    /notify.set_provider/,
-  );
+  const revoked = problem("providers", /"main" has been failing since .*401/, /notify.set_provider/);
   expect(await app.problems()).toEqual([revoked]);
   await app.pass("6 minutes");
   expect(await app.problems()).toEqual([
@@ -52,9 +44,7 @@ test("a paused provider, whose hint runs as printed", async () => {
   await app.setProvider({}, { name: "o'neil", tenant: "acme" });
   await app.db.call("pause", { provider: "o'neil", tenant: "acme" });
   const problems = await app.problems();
-  expect(problems).toEqual([
-    problem("providers", /is paused/, /^Call notify.resume/),
-  ]);
+  expect(problems).toEqual([problem("providers", /is paused/, /^Call notify.resume/)]);
   await app.db.query(problems[0].hint.replace(/^Call(.*)\.$/, "select $1"));
   expect(await app.problems()).toEqual([]);
 });
@@ -76,14 +66,11 @@ test("a channel with no provider, and a kind that nobody defined", async () => {
 
 test("a directory that can't be read, whose mail waits until it can", async () => {
   const app = await startApp(cluster);
-  await app.db
-    .query(`create table people (recipient text, email text); select notify.use_directory('people');
+  await app.db.query(`create table people (recipient text, email text); select notify.use_directory('people');
                       alter table people rename recipient to id`);
   const id = await app.publish();
   await app.delivery(id, "last_error is not null");
-  expect(await app.problems()).toEqual([
-    problem("directory", /no column "recipient"/, /use_directory/),
-  ]);
+  expect(await app.problems()).toEqual([problem("directory", /no column "recipient"/, /use_directory/)]);
   await app.db.query("alter table people rename id to recipient");
   await app.pass("1 minute");
   expect(await app.delivery(id)).toMatchObject({ status: "sent" });

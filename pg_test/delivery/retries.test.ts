@@ -7,20 +7,14 @@ const cluster = await startCluster();
 
 test("a message that fails while others go is retried after 30 s, 2, 8 and 32 minutes, then given up", async () => {
   const app = await startApp(cluster);
-  app.sink.reply = (request) =>
-    request.json.data.recipient === "alice" ? 500 : 200;
+  app.sink.reply = (request) => (request.json.data.recipient === "alice" ? 500 : 200);
   const id = await app.publish();
   for (const [index, seconds] of [30, 120, 480, 1920].entries()) {
-    const { wait } = await app.delivery(
-      id,
-      `status = 'pending' and attempts = ${index + 1}`,
-    );
+    const { wait } = await app.delivery(id, `status = 'pending' and attempts = ${index + 1}`);
     expect(Math.abs(wait - seconds)).toBeLessThanOrEqual(seconds / 6);
     await app.delivery(await app.publish("bob"));
     await app.pass(`${wait - 10} seconds`);
-    expect(await app.delivery(id, "true")).toMatchObject({
-      attempts: index + 1,
-    });
+    expect(await app.delivery(id, "true")).toMatchObject({ attempts: index + 1 });
     await app.pass("11 seconds");
   }
   expect(await app.delivery(id)).toMatchObject({
@@ -38,10 +32,7 @@ test("attempts don't run out while nothing else gets through", async () => {
   const id = await app.publish();
   await app.settle();
   for (let hour = 0; hour < 8; hour++) await app.pass("1 hour");
-  expect(await app.delivery(id, "true")).toMatchObject({
-    status: "pending",
-    attempts: 9,
-  });
+  expect(await app.delivery(id, "true")).toMatchObject({ status: "pending", attempts: 9 });
 
   app.sink.reply = () => 200;
   await app.pass("1 hour");
@@ -66,35 +57,18 @@ test("Retry-After holds the whole provider for that long, and uses no attempt", 
 test("a short Retry-After ends by the real clock, with nothing else to wake the worker", async () => {
   const app = await startApp(cluster);
   const times: number[] = [];
-  app.sink.reply = () =>
-    times.push(Date.now()) > 1
-      ? 200
-      : { status: 429, headers: { "retry-after": "1" } };
+  app.sink.reply = () => (times.push(Date.now()) > 1 ? 200 : { status: 429, headers: { "retry-after": "1" } });
   await app.delivery(await app.publish());
   expect(times[1] - times[0]).toBeGreaterThanOrEqual(1000);
   expect(times[1] - times[0]).toBeLessThan(4000);
 });
 
 test("a channel that fails is retried alone, and the others don't wait for it", async () => {
-  const [app, smtp, twilio] = [
-    await startApp(cluster),
-    await startSmtp(),
-    await new Twilio().start(),
-  ];
-  smtp.onMessage = () =>
-    smtp.messages.length > 2 ? "accept" : "451 try later";
-  await app.db.call("set_provider", {
-    name: "mail",
-    type: "smtp",
-    config: { url: smtp.url, from: "hi@acme.test" },
-  });
-  await app.db.call("set_provider", {
-    name: "text",
-    type: "twilio",
-    config: twilio.config,
-  });
-  await app.db
-    .query(`select notify.set_recipient('alice', email => 'alice@example.com', phone => '+14155550100');
+  const [app, smtp, twilio] = [await startApp(cluster), await startSmtp(), await new Twilio().start()];
+  smtp.onMessage = () => (smtp.messages.length > 2 ? "accept" : "451 try later");
+  await app.db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await app.db.call("set_provider", { name: "text", type: "twilio", config: twilio.config });
+  await app.db.query(`select notify.set_recipient('alice', email => 'alice@example.com', phone => '+14155550100');
                       select notify.define_kind('note', channels => '{inbox,email,sms,webhook}', title => 'Note')`);
   await app.publish();
   await app.count(2);
@@ -103,17 +77,13 @@ test("a channel that fails is retried alone, and the others don't wait for it", 
   await app.pass("3 minutes");
 
   expect(
-    await app.db.rows(
-      "select channel, status, attempts from notify.deliveries where kind = 'note' order by 1",
-    ),
+    await app.db.rows("select channel, status, attempts from notify.deliveries where kind = 'note' order by 1"),
   ).toEqual([
     { channel: "email", status: "sent", attempts: 3 },
     { channel: "sms", status: "sent", attempts: 1 },
     { channel: "webhook", status: "sent", attempts: 1 },
   ]);
-  expect([
-    twilio.accepted.length,
-    app.reached.length,
-    await app.db.value("select count(*) from notify.inbox"),
-  ]).toEqual([1, 1, 1]);
+  expect([twilio.accepted.length, app.reached.length, await app.db.value("select count(*) from notify.inbox")]).toEqual(
+    [1, 1, 1],
+  );
 });

@@ -14,12 +14,8 @@ await db.query(`
 await db.query(`select notify.complete(id, lease, provider_message_id => 'm-7') from notify.claim('pager', 1);
                 select notify.cancel(array(select id from notify.deliveries where recipient = 'u9'));
                 analyze`);
-const notification = await db.value(
-  "select distinct notification_id from notify.deliveries where recipient = 'alice'",
-);
-const delivery = await db.value(
-  "select id from notify.deliveries where provider_message_id = 'm-7'",
-);
+const notification = await db.value("select distinct notification_id from notify.deliveries where recipient = 'alice'");
+const delivery = await db.value("select id from notify.deliveries where provider_message_id = 'm-7'");
 
 test.each([
   ["recipient", "alice", 2],
@@ -29,14 +25,9 @@ test.each([
   ["provider_message_id", "m-7", 1],
   ["notification_id", notification, 2],
   ["id", delivery, 1],
-])(
-  "a search of the log by %s reads a few pages",
-  async (column, value, rows) => {
-    const sql = `explain (analyze, buffers, format json) select * from notify.deliveries where ${column} = $1`;
-    const [{ Plan: plan }] = await db.value(sql, [value]);
-    expect(plan["Actual Rows"]).toBe(rows);
-    expect(plan["Shared Hit Blocks"] + plan["Shared Read Blocks"]).toBeLessThan(
-      40,
-    );
-  },
-);
+])("a search of the log by %s reads a few pages", async (column, value, rows) => {
+  const sql = `explain (analyze, buffers, format json) select * from notify.deliveries where ${column} = $1`;
+  const [{ Plan: plan }] = await db.value(sql, [value]);
+  expect(plan["Actual Rows"]).toBe(rows);
+  expect(plan["Shared Hit Blocks"] + plan["Shared Read Blocks"]).toBeLessThan(40);
+});

@@ -6,8 +6,7 @@ const cluster = await startCluster();
 const { db, gateway } = await setUp(cluster);
 const binding = { tenant: "acme", origin_system: "billing" };
 const key = await db.call("create_remote_key", { name: "billing", ...binding });
-const apply = (mutations: unknown, token = key) =>
-  new Caller(gateway.url, token).post("/v1/mutations", mutations);
+const apply = (mutations: unknown, token = key) => new Caller(gateway.url, token).post("/v1/mutations", mutations);
 const note = (recipient: string, key: string, more = {}) => ({
   recipient,
   kind: "note",
@@ -17,10 +16,7 @@ const note = (recipient: string, key: string, more = {}) => ({
   ...more,
 });
 const inbox = (recipient: string) =>
-  db.rows(
-    "select id, title, tenant, origin_system from notify.inbox where recipient = $1 order by title",
-    [recipient],
-  );
+  db.rows("select id, title, tenant, origin_system from notify.inbox where recipient = $1 order by title", [recipient]);
 
 test("mutations apply in order, within the key's binding", async () => {
   const { body } = await apply([
@@ -28,15 +24,9 @@ test("mutations apply in order, within the key's binding", async () => {
     note("ann", "a"),
     note("ann", "b", { revision: 2, withdrawn: true, data: undefined }),
   ]);
-  expect(body.map((row: any) => row.outcome)).toEqual([
-    "created",
-    "duplicate",
-    "withdrawn",
-  ]);
+  expect(body.map((row: any) => row.outcome)).toEqual(["created", "duplicate", "withdrawn"]);
   expect(body.map((row: any) => row.index)).toEqual([0, 1, 2]);
-  expect(await inbox("ann")).toEqual([
-    { id: body[0].id, title: "a", ...binding },
-  ]);
+  expect(await inbox("ann")).toEqual([{ id: body[0].id, title: "a", ...binding }]);
   expect((await apply([])).body).toEqual([]);
 });
 
@@ -46,13 +36,7 @@ test("a refused request applies nothing", async () => {
   const refusals: Array<[unknown, number]> = [
     [[fine, note("bea", "x", { tenant: "globex" })], 403],
     [[fine, note("bea", "x", { origin_system: "payroll" })], 403],
-    [
-      [
-        fine,
-        note("other", "known", { revision: 1, data: { title: "changed" } }),
-      ],
-      409,
-    ],
+    [[fine, note("other", "known", { revision: 1, data: { title: "changed" } })], 409],
     [[fine, { ...fine, recipient: null }], 400],
     [[fine, "text"], 400],
     [Array(1001).fill(fine), 422],
@@ -64,19 +48,14 @@ test("a refused request applies nothing", async () => {
       body: { error: expect.any(String), hint: expect.any(String) },
     });
   }
-  for (const token of ["", `${key}x`])
-    expect((await apply([fine], token)).status).toBe(401);
+  for (const token of ["", `${key}x`]) expect((await apply([fine], token)).status).toBe(401);
   expect(await inbox("bea")).toEqual([]);
-  expect((await new Caller(gateway.url, key).get("/v1/counts")).status).toBe(
-    401,
-  );
+  expect((await new Caller(gateway.url, key).get("/v1/counts")).status).toBe(401);
 });
 
 test("a request may be far larger than a recipient's", async () => {
   const data = { padding: "x".repeat(50_000) };
-  const { body } = await apply(
-    Array.from({ length: 40 }, (_, n) => note("cat", `${n}`, { data })),
-  );
+  const { body } = await apply(Array.from({ length: 40 }, (_, n) => note("cat", `${n}`, { data })));
   expect(body).toHaveLength(40);
 });
 
@@ -87,9 +66,7 @@ test("one database publishes into another's inbox, even while that one is down",
     type: "remote",
     config: { url: gateway.url, key },
   });
-  await source.query(
-    "select notify.define_kind('note', channels => '{remote}')",
-  );
+  await source.query("select notify.define_kind('note', channels => '{remote}')");
   const publish = (key: string, revision: number, title: string) =>
     source.call("publish", {
       recipient: "dan",
@@ -113,9 +90,7 @@ test("one database publishes into another's inbox, even while that one is down",
     revision: 2,
   });
   await publish("c", 1, "c");
-  await until(() =>
-    gateway.metric('request_seconds_count{route="/v1/mutations",status="503"}'),
-  );
+  await until(() => gateway.metric('request_seconds_count{route="/v1/mutations",status="503"}'));
   await cluster.start();
 
   let minutes = 0;

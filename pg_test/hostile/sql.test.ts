@@ -1,12 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import {
-  type Database,
-  run,
-  seeded,
-  startCluster,
-  unprivileged,
-} from "../harness/index.ts";
+import { type Database, run, seeded, startCluster, unprivileged } from "../harness/index.ts";
 import { FIXTURE, hostile, NEEDED, ordinary } from "./values.ts";
 
 const cluster = await startCluster({
@@ -32,27 +26,12 @@ const ATTEMPT = `
   end $$ language plpgsql`;
 
 /** Each argument takes each hostile value alone, and then several do at once. */
-function callsOf({
-  name,
-  required,
-  parameters,
-}: Record<string, any>): string[] {
+function callsOf({ name, required, parameters }: Record<string, any>): string[] {
   const types: Record<string, string> = Object.fromEntries(parameters);
   const names = Object.keys(types);
-  const usual = Object.fromEntries(
-    names.slice(0, required).map((key) => [key, ordinary(key, types[key]!)]),
-  );
-  const alone = names.flatMap((key) =>
-    hostile(types[key]!).map((value) => ({ [key]: value })),
-  );
-  const together = names.map(() =>
-    Object.assign(
-      {},
-      random.pick(alone),
-      random.pick(alone),
-      random.pick(alone),
-    ),
-  );
+  const usual = Object.fromEntries(names.slice(0, required).map((key) => [key, ordinary(key, types[key]!)]));
+  const alone = names.flatMap((key) => hostile(types[key]!).map((value) => ({ [key]: value })));
+  const together = names.map(() => Object.assign({}, random.pick(alone), random.pick(alone), random.pick(alone)));
   return [{}, ...alone, ...together].map((changed) => {
     const list = Object.entries({ ...usual, ...NEEDED[name], ...changed });
     return `select notify.${name}(${list.map(([key, value]) => `"${key}" => (${value})::${types[key]}`)})`;
@@ -60,47 +39,29 @@ function callsOf({
 }
 
 const attempt = (db: Database, calls: string[], keep: boolean) =>
-  db.rows(
-    "select call, a.* from unnest($1::text[]) call, attempt(call, $2) a",
-    [calls, keep],
-  );
+  db.rows("select call, a.* from unnest($1::text[]) call, attempt(call, $2) a", [calls, keep]);
 
-const isFault = ({ code, hint }: Record<string, any>) =>
-  code && (code.startsWith("XX") || !hint);
-const describe = ({ call, code, message }: Record<string, any>) =>
-  `${call}: ${code} ${message.slice(0, 200)}`;
+const isFault = ({ code, hint }: Record<string, any>) => code && (code.startsWith("XX") || !hint);
+const describe = ({ call, code, message }: Record<string, any>) => `${call}: ${code} ${message.slice(0, 200)}`;
 
 test("every function answers hostile arguments with a result, or an error that has a hint", async () => {
   const db = await cluster.database();
   await db.query(`${FIXTURE}; ${ATTEMPT}`);
-  const [backend, launcher] = [
-    await db.value("select pg_backend_pid()"),
-    await cluster.launcherPid(),
-  ];
+  const [backend, launcher] = [await db.value("select pg_backend_pid()"), await cluster.launcherPid()];
   const functions = await db.rows(FUNCTIONS);
   expect(functions.length).toBeGreaterThan(70);
 
   const results = [];
-  for (const each of functions)
-    results.push(...(await attempt(db, callsOf(each), false)));
+  for (const each of functions) results.push(...(await attempt(db, callsOf(each), false)));
   expect(results.filter(isFault).map(describe)).toEqual([]);
   const accepted = results.filter(({ code }) => !code).map(({ call }) => call);
   expect(accepted.length).toBeGreaterThan(results.length / 4);
 
   // What one call stored is the next one's input.
   const kept = random.shuffle(accepted).slice(0, 1000);
-  const views = await db.column(
-    "select 'table notify.' || viewname from pg_views where schemaname = 'notify'",
-  );
-  expect(
-    (await attempt(db, [...kept, ...views], true))
-      .filter(isFault)
-      .map(describe),
-  ).toEqual([]);
-  expect([
-    await db.value("select pg_backend_pid()"),
-    await cluster.launcherPid(),
-  ]).toEqual([backend, launcher]);
+  const views = await db.column("select 'table notify.' || viewname from pg_views where schemaname = 'notify'");
+  expect((await attempt(db, [...kept, ...views], true)).filter(isFault).map(describe)).toEqual([]);
+  expect([await db.value("select pg_backend_pid()"), await cluster.launcherPid()]).toEqual([backend, launcher]);
 });
 
 const MIB = 1 << 20;
@@ -110,75 +71,23 @@ const publish = (more: string) => `publish('alice', 'note', ${more})`;
 
 test.each([
   ["an id", "publish(v, 'note')", `repeat('x', 20 * ${MIB})`, /recipient/],
-  [
-    "data's size",
-    publish("v"),
-    `jsonb_build_object('a', repeat(chr(1), 30 * ${MIB}))`,
-    /data/,
-  ],
-  [
-    "data's numbers",
-    publish("v"),
-    `jsonb_build_object('a', ${array("1e100000", 10_000)})`,
-    /data/,
-  ],
-  [
-    "data's depth",
-    publish("v"),
-    `(repeat('{"a":', 2000) || '1' || repeat('}', 2000))::jsonb`,
-    /deep/,
-  ],
-  [
-    "attachments' size",
-    publish("attachments => v"),
-    `jsonb_build_array(repeat('x', 20 * ${MIB}))`,
-    /attachments/,
-  ],
-  [
-    "attachments' number",
-    publish("attachments => v"),
-    array('{"a":0}', 400_000),
-    /attachments/,
-  ],
-  [
-    "recipients",
-    "publish_many(v, 'note')",
-    "array_fill('a'::text, '{5000001}')",
-    /recipients/,
-  ],
-  [
-    "any array",
-    publish("channels => v"),
-    "array_fill('a'::text, '{5000001}')",
-    /array/,
-  ],
+  ["data's size", publish("v"), `jsonb_build_object('a', repeat(chr(1), 30 * ${MIB}))`, /data/],
+  ["data's numbers", publish("v"), `jsonb_build_object('a', ${array("1e100000", 10_000)})`, /data/],
+  ["data's depth", publish("v"), `(repeat('{"a":', 2000) || '1' || repeat('}', 2000))::jsonb`, /deep/],
+  ["attachments' size", publish("attachments => v"), `jsonb_build_array(repeat('x', 20 * ${MIB}))`, /attachments/],
+  ["attachments' number", publish("attachments => v"), array('{"a":0}', 400_000), /attachments/],
+  ["recipients", "publish_many(v, 'note')", "array_fill('a'::text, '{5000001}')", /recipients/],
+  ["any array", publish("channels => v"), "array_fill('a'::text, '{5000001}')", /array/],
   ["mutations", "apply(v)", array("1e100000", 1001), /1001 entries/],
-  [
-    "a schema",
-    "define_kind('big', schema => v)",
-    array("1e100000", 10_000),
-    /schema/,
-  ],
-])(
-  "the limit on %s refuses quickly, in little memory",
-  async (_, call, value, message) => {
-    const db = await cluster.database();
-    await db.query(
-      `create temp table argument as select ${value} as v; select notify.publish('alice', 'note')`,
-    );
-    // The same cap as ulimit -v, on this session's process.
-    const pid = await db.value("select pg_backend_pid()");
-    const size =
-      Number(
-        /VmSize:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1],
-      ) * 1024;
-    await run(
-      "prlimit",
-      [`--pid=${pid}`, `--as=${size + 192 * MIB}`],
-      unprivileged,
-    );
-    const start = performance.now();
-    await db.refuses(`select notify.${call} from argument`, "54000", message);
-    expect(performance.now() - start).toBeLessThan(5000);
-  },
-);
+  ["a schema", "define_kind('big', schema => v)", array("1e100000", 10_000), /schema/],
+])("the limit on %s refuses quickly, in little memory", async (_, call, value, message) => {
+  const db = await cluster.database();
+  await db.query(`create temp table argument as select ${value} as v; select notify.publish('alice', 'note')`);
+  // The same cap as ulimit -v, on this session's process.
+  const pid = await db.value("select pg_backend_pid()");
+  const size = Number(/VmSize:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) * 1024;
+  await run("prlimit", [`--pid=${pid}`, `--as=${size + 192 * MIB}`], unprivileged);
+  const start = performance.now();
+  await db.refuses(`select notify.${call} from argument`, "54000", message);
+  expect(performance.now() - start).toBeLessThan(5000);
+});

@@ -5,33 +5,12 @@ const json = (value: unknown) => quote(JSON.stringify(value));
 const nested = (open: string, close: string, depth: number) =>
   `repeat('${open}', ${depth}) || '1' || repeat('${close}', ${depth})`;
 
-const ODD_TEXT = [
-  "",
-  " ",
-  "\u202e\u0301\ufeffİß\u{10ffff}",
-  "\r\n\u0001",
-  `'"\\; --%s$1`,
-  "{{ 1 // 0 }}{%",
-  "-1",
-  "*",
-];
-const EXTREME_TIMES = [
-  "infinity",
-  "-infinity",
-  "4713-01-01 BC",
-  "0001-01-01",
-  "9999-12-31",
-  "262142-12-31",
-];
+const ODD_TEXT = ["", " ", "\u202e\u0301\ufeffİß\u{10ffff}", "\r\n\u0001", `'"\\; --%s$1`, "{{ 1 // 0 }}{%", "-1", "*"];
+const EXTREME_TIMES = ["infinity", "-infinity", "4713-01-01 BC", "0001-01-01", "9999-12-31", "262142-12-31"];
 const MUTATION = { recipient: "alice", kind: "note", key: "k" };
 
 const SCALARS: Record<string, string[]> = {
-  text: [
-    ...ODD_TEXT.map(quote),
-    "repeat('é', 256)",
-    "'a' || repeat('🔔', 200)",
-    "repeat('x', 300000)",
-  ],
+  text: [...ODD_TEXT.map(quote), "repeat('é', 256)", "'a' || repeat('🔔', 200)", "repeat('x', 300000)"],
   boolean: ["true", "false"],
   integer: ["0", "-1", "1000", "2147483647", "-2147483648"],
   bigint: ["0", "-1", "9223372036854775807", "-9223372036854775808"],
@@ -40,47 +19,14 @@ const SCALARS: Record<string, string[]> = {
   date: [...EXTREME_TIMES, "5874897-12-31"].map(quote),
   "timestamp with time zone": [...EXTREME_TIMES, "294276-12-31"].map(quote),
   "time without time zone": ["00:00", "24:00", "23:59:59.999999"].map(quote),
-  interval: [
-    "0",
-    "1 us",
-    "-1 day",
-    "178000000 years",
-    "-178000000 years",
-    "1 mon -30 days",
-    "2562047788 h",
-  ].map(quote),
-  regclass: [
-    "0",
-    "4294967295",
-    "'pg_class_oid_index'",
-    "'pg_am'",
-    "'notify.inbox'",
-  ],
+  interval: ["0", "1 us", "-1 day", "178000000 years", "-178000000 years", "1 mon -30 days", "2562047788 h"].map(quote),
+  regclass: ["0", "4294967295", "'pg_class_oid_index'", "'pg_am'", "'notify.inbox'"],
   jsonb: [
-    ...[
-      null,
-      1,
-      "text",
-      [],
-      {},
-      [[]],
-      [null],
-      { "": { "": [] } },
-      { title: {}, url: 1, email: [] },
-    ].map(json),
-    ...[
-      { $ref: "#" },
-      { pattern: "(a*)*(" },
-      [{ filename: "", content: "!" }],
-      { endpoint: "", keys: 0 },
-    ].map(json),
-    ...[
-      { revision: 1e30 },
-      { send_at: "infinity" },
-      { data: [] },
-      { channels: [null] },
-      { address: 1 },
-    ].map((more) => json([{ ...MUTATION, ...more }])),
+    ...[null, 1, "text", [], {}, [[]], [null], { "": { "": [] } }, { title: {}, url: 1, email: [] }].map(json),
+    ...[{ $ref: "#" }, { pattern: "(a*)*(" }, [{ filename: "", content: "!" }], { endpoint: "", keys: 0 }].map(json),
+    ...[{ revision: 1e30 }, { send_at: "infinity" }, { data: [] }, { channels: [null] }, { address: 1 }].map((more) =>
+      json([{ ...MUTATION, ...more }]),
+    ),
     `'{"n": 1e100000}'`,
     `'{"n": -1e400, "rate": 1e-400}'`,
     nested("[", "]", 2000),
@@ -96,17 +42,8 @@ export function hostile(type: string): string[] {
   if (!values) throw new Error(`no hostile values of type ${type}`);
   if (element === type) return ["null", ...values];
   const [one] = values;
-  const shapes = [
-    `array[${one}, null]`,
-    `array[[${one}], [${one}]]`,
-    `array_fill(${one}, '{2000}', '{-5}')`,
-  ];
-  return [
-    "null",
-    "'{}'",
-    ...shapes,
-    ...values.map((value) => `array[${value}]`),
-  ];
+  const shapes = [`array[${one}, null]`, `array[[${one}], [${one}]]`, `array_fill(${one}, '{2000}', '{-5}')`];
+  return ["null", "'{}'", ...shapes, ...values.map((value) => `array[${value}]`)];
 }
 
 /** What the ordinary arguments refer to. */
@@ -167,5 +104,4 @@ export const NEEDED: Record<string, Record<string, string>> = {
   configure: { name: "'unsubscribe_lifetime'", value: "'1 day'" },
 };
 
-export const ordinary = (name: string, type: string) =>
-  BY_NAME[`${name} ${type}`] ?? BY_TYPE[type] ?? "null";
+export const ordinary = (name: string, type: string) => BY_NAME[`${name} ${type}`] ?? BY_TYPE[type] ?? "null";

@@ -7,10 +7,8 @@ await db.query(
   `select notify.define_kind('typed', schema => '{"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}}')`,
 );
 
-const nested = (depth) =>
-  `(repeat('{"a":', ${depth}) || '1' || repeat('}', ${depth}))::jsonb`;
-const ofBytes = (bytes) =>
-  `jsonb_build_object('a', repeat('x', ${bytes - '{"a": ""}'.length}))`;
+const nested = (depth) => `(repeat('{"a":', ${depth}) || '1' || repeat('}', ${depth}))::jsonb`;
+const ofBytes = (bytes) => `jsonb_build_object('a', repeat('x', ${bytes - '{"a": ""}'.length}))`;
 
 test.each([
   ["publish(null, 'k')", "22004", /recipient is null/],
@@ -20,27 +18,11 @@ test.each([
   ["publish(repeat('é', 257), 'k')", "54000", /recipient is 514 bytes/],
   ["publish('a', 'k', key => repeat('x', 513))", "54000", /key is 513 bytes/],
   ["publish('a', 'k', '[1]')", "22023", /data is not a JSON object/],
-  [
-    `publish('a', 'k', ${ofBytes(65537)})`,
-    "54000",
-    /data is over the limit of 64 KiB/,
-  ],
-  [
-    `publish('a', 'k', ('{"a": [' || repeat('1e130000,', 20000) || '1]}')::jsonb)`,
-    "54000",
-    /data is over the limit/,
-  ],
-  [
-    `publish('a', 'k', ${nested(65)})`,
-    "54000",
-    /data is nested more than 64 deep/,
-  ],
+  [`publish('a', 'k', ${ofBytes(65537)})`, "54000", /data is over the limit of 64 KiB/],
+  [`publish('a', 'k', ('{"a": [' || repeat('1e130000,', 20000) || '1]}')::jsonb)`, "54000", /data is over the limit/],
+  [`publish('a', 'k', ${nested(65)})`, "54000", /data is nested more than 64 deep/],
   [`publish('a', 'typed', '{"n": "one"}')`, "22023", /\/n/],
-  [
-    "publish('a', 'k', key => 'k', revision => 0)",
-    "22023",
-    /revision 0 is below 1/,
-  ],
+  ["publish('a', 'k', key => 'k', revision => 0)", "22023", /revision 0 is below 1/],
   ["publish('a', 'k', revision => 1)", "22023", /without a key/],
   ["publish('a', 'k', audience => 'admins')", "22023", /audience "admins"/],
   ["publish('a', 'k', visibility => 'app')", "22023", /app is null/],
@@ -52,11 +34,7 @@ test.each([
     /10 MiB/,
   ],
   ["publish_many('{a,NULL}', 'k')", "22004", /recipients is null/],
-  [
-    "publish_many(array_fill('a'::text, '{5000001}'), 'k')",
-    "54000",
-    /recipients has 5000001 entries/,
-  ],
+  ["publish_many(array_fill('a'::text, '{5000001}'), 'k')", "54000", /recipients has 5000001 entries/],
   ["withdraw('a', 'k', null)", "22004", /key is null/],
   ["withdraw_all('k')", "22023", /key and subject are both null/],
   [
@@ -64,16 +42,8 @@ test.each([
     "22023",
     /mutations\[1\].*revison/,
   ],
-  [
-    `apply('[{"recipient": "a", "kind": "k"}, {"kind": "k"}]')`,
-    "22004",
-    /mutation 1: recipient is null/,
-  ],
-  [
-    `apply('[{"recipient": "a", "kind": "k", "silent": true, "url": "javascript:alert(1)"}]')`,
-    "22023",
-    /url/,
-  ],
+  [`apply('[{"recipient": "a", "kind": "k"}, {"kind": "k"}]')`, "22004", /mutation 1: recipient is null/],
+  [`apply('[{"recipient": "a", "kind": "k", "silent": true, "url": "javascript:alert(1)"}]')`, "22023", /url/],
   [
     `apply((select jsonb_agg('{"recipient": "a", "kind": "k"}'::jsonb) from generate_series(1, 1001)))`,
     "54000",
@@ -86,20 +56,11 @@ test.each([
 
 test("what is exactly at a limit is taken", async () => {
   await db.query("begin");
-  const long =
-    "substr((select string_agg(md5(g::text || random()), '') from generate_series(1, 16) g), 1, 512)";
-  const everything = [
-    "key",
-    "tenant",
-    "actor",
-    "subject",
-    "app",
-    "origin_system",
-    "origin_scope",
-  ].map((name) => `${name} => ${long}`);
-  await db.query(
-    `select notify.publish(${long}, ${long}, ${ofBytes(65536)}, ${everything.join(", ")})`,
+  const long = "substr((select string_agg(md5(g::text || random()), '') from generate_series(1, 16) g), 1, 512)";
+  const everything = ["key", "tenant", "actor", "subject", "app", "origin_system", "origin_scope"].map(
+    (name) => `${name} => ${long}`,
   );
+  await db.query(`select notify.publish(${long}, ${long}, ${ofBytes(65536)}, ${everything.join(", ")})`);
   await db.query(`select notify.publish('a', 'k', ${nested(64)})`);
   expect(await db.value("select count(*) from notify.inbox")).toBe(2);
   await db.query("rollback");
@@ -116,11 +77,7 @@ test("JSON may spell ids as numbers, revisions as strings and times as Postgres 
     created_at: "March 4, 2020 10:00 UTC",
   };
   await db.query("select notify.apply($1)", [JSON.stringify([mutation])]);
-  expect(
-    await db.row(
-      "select recipient, key, revision, status, created_at from notify.inbox",
-    ),
-  ).toEqual({
+  expect(await db.row("select recipient, key, revision, status, created_at from notify.inbox")).toEqual({
     recipient: "42",
     key: "7",
     revision: 3,

@@ -17,7 +17,10 @@ test("20 sessions publishing at once for two people and two subjects make four m
 
   expect(await app.at("00:09")).toEqual([]);
   await app.db.setClock(time("00:11"));
-  const sent = (await app.messages()).map(({ recipient, title }) => [recipient, ...title.slice(1, -1).split(" ").sort()]);
+  const sent = (await app.messages()).map(({ recipient, title }) => [
+    recipient,
+    ...title.slice(1, -1).split(" ").sort(),
+  ]);
   expect(sent.sort()).toEqual(pairs.map((pair) => [pair.recipient, ...texts(pair)]));
   expect(await app.at("01:00")).toEqual([]);
 });

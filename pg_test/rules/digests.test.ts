@@ -51,7 +51,9 @@ test("past 50 it says how many more, and all are logged as sent", async () => {
   const app = await startApp();
   await app.db.call("remove_template", { kind: "digest" });
   await app.prefer({ digest: "hourly" });
-  await app.db.query("select notify.publish('alice', 'reply', jsonb_build_object('text', 'No. ' || n)) from generate_series(1, 62) n");
+  await app.db.query(
+    "select notify.publish('alice', 'reply', jsonb_build_object('text', 'No. ' || n)) from generate_series(1, 62) n",
+  );
   await app.db.setClock(time("01:00"));
   const [digest, ...others] = await app.messages();
   expect(others).toEqual([]);

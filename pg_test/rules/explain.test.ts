@@ -79,7 +79,8 @@ test("a paused provider holds it for no set time, unless another can take it", a
 
 test("it speaks for the inbox, and of someone forgotten", async () => {
   const app = await startApp();
-  const explain = () => app.db.rows("select channel, action, decided_by from notify.explain('alice', 'reply', '{\"text\": 1}') order by 1");
+  const explain = () =>
+    app.db.rows("select channel, action, decided_by from notify.explain('alice', 'reply', '{\"text\": 1}') order by 1");
   await app.prefer({ channel: "inbox", enabled: false });
   expect(await explain()).toEqual([
     { channel: "email", action: "send", decided_by: "default" },

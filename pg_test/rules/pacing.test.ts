@@ -84,7 +84,13 @@ test("a shared room has one throttle, and no one person's quiet hours or reading
   const room = await startSink(() => ({ body: "ok" }));
   await app.db.call("set_provider", { name: "room", type: "slack", config: { webhook_url: room.url } });
   await app.db.call("define_kind", { kind: "reply", channels: ["inbox", "slack"], title: "{{ text }}" });
-  await app.route({ channel: "slack", delay: "1 minute", unless_read: true, throttle_count: 1, throttle_window: "1 hour" });
+  await app.route({
+    channel: "slack",
+    delay: "1 minute",
+    unless_read: true,
+    throttle_count: 1,
+    throttle_window: "1 hour",
+  });
   await app.person({ quiet_hours: "22-7" });
   const ids = [await app.publish("a"), await app.publish("b", { recipient: "bob" })];
   await app.read(ids[0]);

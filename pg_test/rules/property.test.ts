@@ -10,12 +10,23 @@ const ZONES = [
   ...["UTC", "Europe/Berlin", "America/New_York", "America/Santiago", "America/St_Johns", "Asia/Kathmandu"],
   ...["Australia/Lord_Howe", "Pacific/Kiritimati", "Pacific/Pago_Pago"],
 ];
-const SCHEDULES = ["off", "hourly", "daily 00:00", "daily 02:30", "daily 23:30", "weekly mon 00:30", "weekly sun 02:30"];
+const SCHEDULES = [
+  "off",
+  "hourly",
+  "daily 00:00",
+  "daily 02:30",
+  "daily 23:30",
+  "weekly mon 00:30",
+  "weekly sun 02:30",
+];
 const KINDS = ["reply", "news", "invoice", "alarm"];
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 
 const clocks = new Map(
-  ZONES.map((timeZone) => [timeZone, new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" })]),
+  ZONES.map((timeZone) => [
+    timeZone,
+    new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" }),
+  ]),
 );
 
 /** The period that is open at `at`, counted without the product's own arithmetic. */
@@ -110,7 +121,10 @@ test.each([
   for (const { key, status, reason } of log) {
     const { person, kind, at, gone } = items.get(key)!;
     const holding = messages.filter(({ title }) => texts(title).includes(key));
-    expect(holding.map(({ recipient }) => recipient), key).toEqual(status === "sent" ? [person.recipient] : []);
+    expect(
+      holding.map(({ recipient }) => recipient),
+      key,
+    ).toEqual(status === "sent" ? [person.recipient] : []);
     const excuses = [
       gone === "withdrawn" && "withdrawn",
       gone && "already_read",
@@ -121,7 +135,9 @@ test.each([
     if (gone === "withdrawn") expect(status, key).not.toBe("sent");
     if (status === "sent" && person.steady && ["reply", "news"].includes(kind)) {
       const open = (time: number) => period(person.digest, person.zone, time);
-      expect(holding[0].at, `${key} goes at the first chance`).toBe(looks.find((time) => time > at && open(time) > open(at)));
+      expect(holding[0].at, `${key} goes at the first chance`).toBe(
+        looks.find((time) => time > at && open(time) > open(at)),
+      );
     }
   }
 

@@ -25,7 +25,11 @@ test("an opt-in route sends to those who asked", async () => {
 test("only the listed sources count", async () => {
   const app = await startApp();
   await app.route({ sources: ["till", "web"] });
-  for (const [source, fate] of [["web", "sent"], ["import", "disabled"], [null, "disabled"]]) {
+  for (const [source, fate] of [
+    ["web", "sent"],
+    ["import", "disabled"],
+    [null, "disabled"],
+  ]) {
     expect(await app.fate(await app.publish(`${source}`, { source }))).toBe(fate);
   }
 });

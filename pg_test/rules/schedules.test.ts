@@ -51,7 +51,11 @@ test("after days of downtime there is one digest, and the next is on time", asyn
   await app.publish("a");
   await app.settle();
   await cluster.restart("fast", { shared_preload_libraries: "" });
-  for (const [at, text] of [["+1 08:00", "b"], ["+2 08:00", "c"], ["+3 10:00", "d"]]) {
+  for (const [at, text] of [
+    ["+1 08:00", "b"],
+    ["+2 08:00", "c"],
+    ["+3 10:00", "d"],
+  ]) {
     await app.db.setClock(time(at));
     await app.publish(text);
   }

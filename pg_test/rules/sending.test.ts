@@ -62,7 +62,9 @@ test("the digests that a paused provider held go as one, even if their newest it
   await app.publish("b");
   const newest = await app.publish("c");
   expect(await app.at("02:30")).toEqual([]);
-  await app.db.query("select notify.cancel(array(select id from notify.deliveries where notification_id = $1))", [newest]);
+  await app.db.query("select notify.cancel(array(select id from notify.deliveries where notification_id = $1))", [
+    newest,
+  ]);
   await app.db.call("resume", { provider: "mail" });
   expect(await app.sent()).toEqual(["[b a]"]);
 });
@@ -97,7 +99,8 @@ test("each of two devices gets each digest once", async () => {
   await app.db.call("set_provider", { name: "phones", type: "fcm", config: fcm.config });
   await app.db.call("define_kind", { kind: "reply", channels: ["push"], title: "{{ text }}" });
   const devices = [fcm.subscribe(), fcm.subscribe()];
-  for (const subscription of devices) await app.db.call("add_device", { recipient: "alice", type: "fcm", subscription });
+  for (const subscription of devices)
+    await app.db.call("add_device", { recipient: "alice", type: "fcm", subscription });
   await app.prefer({ digest: "hourly" });
   const id = await app.publish("a");
   await app.publish("b");
@@ -105,7 +108,14 @@ test("each of two devices gets each digest once", async () => {
   await app.publish("c");
   await app.at("02:00");
   const pushes = (await fcm.received(4)).map(({ token, notification }) => [token, notification.title]);
-  expect(pushes.sort()).toEqual(devices.flatMap(({ token }) => [[token, "[b a]"], [token, "[c]"]]).sort());
+  expect(pushes.sort()).toEqual(
+    devices
+      .flatMap(({ token }) => [
+        [token, "[b a]"],
+        [token, "[c]"],
+      ])
+      .sort(),
+  );
   expect(await app.fate(id, "push")).toBe("sent,sent");
 });
 

@@ -63,7 +63,9 @@ test("what the recipient deleted is not made again", async () => {
 
 test("a tenant's own rule replaces the general one", async () => {
   const db = await withInvoices(cluster);
-  await db.query(`create view shared as select 1 as id, unnest('{a,b,c}'::text[]) as tenant, 'alice' as recipient, date '2027-06-10' as due`);
+  await db.query(
+    `create view shared as select 1 as id, unnest('{a,b,c}'::text[]) as tenant, 'alice' as recipient, date '2027-06-10' as due`,
+  );
   await remind(db, { source: "shared" });
   await remind(db, { source: "shared", tenant: "b", offset_days: [-1] });
   await remind(db, { source: "shared", tenant: "c", enabled: false });
@@ -83,13 +85,18 @@ test("random rules, dates and downtime give exactly the occurrences within grace
     const [every, most, grace] = [random.int(1, 9), random.int(3, 8), random.int(0, 3)];
     const dues = Array.from({ length: 25 }, () => random.int(-30, 40));
     await db.setClock(noon(-100));
-    await db.query("insert into invoices select n - 1, 'alice', date '2027-05-31' + d from unnest($1::int[]) with ordinality u (d, n)", [dues]);
+    await db.query(
+      "insert into invoices select n - 1, 'alice', date '2027-05-31' + d from unnest($1::int[]) with ordinality u (d, n)",
+      [dues],
+    );
     await remind(db, { offset_days: offsets, repeat_every_days: every, until_occurrences: most, grace_days: grace });
     const all = Array.from({ length: most }, (_, n) => offsets[n] ?? offsets[1] + (n - 1) * every);
     const expected = new Set<string>();
     for (let day = 1; day < 40; day += random.int(1, 6)) {
       await runAt(db, noon(day));
-      dues.forEach((due, id) => all.filter((o) => due + o <= day && due + o >= day - grace).forEach((o) => expected.add(`${id}: ${o}`)));
+      dues.forEach((due, id) =>
+        all.filter((o) => due + o <= day && due + o >= day - grace).forEach((o) => expected.add(`${id}: ${o}`)),
+      );
     }
     expect(expected.size).toBeGreaterThan(0);
     expect((await titles(db)).sort()).toEqual([...expected].sort());
@@ -99,13 +106,29 @@ test("random rules, dates and downtime give exactly the occurrences within grace
 test("preview and catalog describe a reminder and make nothing", async () => {
   const db = await withInvoices(cluster);
   await remind(db, { offset_days: [-3, 0], repeat_every_days: 7, until_offset_days: 7, enabled: false });
-  await db.query("insert into invoices values (1, 'alice', '2027-06-10'), (2, 'bob', '2027-06-20'), (3, 'eve', '2027-06-03')");
-  expect(await db.rows("select id, recipient, occurrence, send_at, data -> 'reminder' as facts from notify.preview_reminder('r', '2027-06-17')")).toMatchObject([
-    { id: "1", recipient: "alice", occurrence: 3, send_at: new Date("2027-06-17T09:00Z"), facts: { days_overdue: 7, days_left: 0 } },
+  await db.query(
+    "insert into invoices values (1, 'alice', '2027-06-10'), (2, 'bob', '2027-06-20'), (3, 'eve', '2027-06-03')",
+  );
+  expect(
+    await db.rows(
+      "select id, recipient, occurrence, send_at, data -> 'reminder' as facts from notify.preview_reminder('r', '2027-06-17')",
+    ),
+  ).toMatchObject([
+    {
+      id: "1",
+      recipient: "alice",
+      occurrence: 3,
+      send_at: new Date("2027-06-17T09:00Z"),
+      facts: { days_overdue: 7, days_left: 0 },
+    },
     { id: "2", recipient: "bob", occurrence: 1, facts: { days_overdue: 0, days_left: 3, date: "2027-06-20" } },
   ]);
-  const variables = await db.column(`select 'reminder.' || jsonb_object_keys(data -> 'reminder') from notify.preview_reminder('r', '2027-06-07')`);
-  expect((await db.column("select name from notify.reminder_catalog('unpaid')")).sort()).toEqual(["due", "id", ...variables].sort());
+  const variables = await db.column(
+    `select 'reminder.' || jsonb_object_keys(data -> 'reminder') from notify.preview_reminder('r', '2027-06-07')`,
+  );
+  expect((await db.column("select name from notify.reminder_catalog('unpaid')")).sort()).toEqual(
+    ["due", "id", ...variables].sort(),
+  );
   expect(await db.column("select name from notify.reminder_catalog('unpaid') where is_date")).toEqual(["due"]);
   await runAt(db, noon(17));
   expect(await titles(db)).toEqual([]);

@@ -40,7 +40,11 @@ test("defining, replacing and previewing need the rights that plain SQL would", 
   await db.query("create table secrets (word text)");
   await app.refuses(trigger("'x'", "secrets"), "42501", /may not put triggers on public.secrets/);
   await app.refuses(trigger("(select word from secrets)"), "42501", /permission denied for table secrets/);
-  await app.refuses("select notify.define_reminder('r', 'unpaid', 'due', 'due')", "42501", /permission denied for view unpaid/);
+  await app.refuses(
+    "select notify.define_reminder('r', 'unpaid', 'due', 'due')",
+    "42501",
+    /permission denied for view unpaid/,
+  );
   await db.query(trigger("'x'", "secrets"));
   await app.refuses(trigger("'x'"), "42501", /secrets/);
   await app.refuses("select notify.remove_trigger('t')", "42501", /secrets/);
@@ -51,7 +55,9 @@ test("defining, replacing and previewing need the rights that plain SQL would", 
 test("a reminder runs as its definer, and a policy that would hide rows is a fault", async () => {
   const { db, app } = await withApp();
   await db.query("insert into invoices values (1, 'alice', '2027-06-10'), (2, 'alice', '2027-06-20')");
-  await app.query("create view mine as select id, customer as recipient, due, current_user::text as title from invoices");
+  await app.query(
+    "create view mine as select id, customer as recipient, due, current_user::text as title from invoices",
+  );
   await remind(app, { source: "mine", kind: "k" });
   await runAt(db, "2027-06-10T12:00Z");
   await db.query("alter table invoices enable row level security");
@@ -62,7 +68,9 @@ test("a reminder runs as its definer, and a policy that would hide rows is a fau
 
 test("a view's owner gains nothing when a superuser defines the reminder", async () => {
   const { db, app } = await withApp();
-  await app.query("create view mine as select 1 as id, 'alice' as recipient, date '2027-06-10' as due, current_user::text as title");
+  await app.query(
+    "create view mine as select 1 as id, 'alice' as recipient, date '2027-06-10' as due, current_user::text as title",
+  );
   await remind(db, { source: `${app.user}.mine`, kind: "k" });
   await runAt(db, "2027-06-10T12:00Z");
   expect(await titles(db)).toEqual([app.user]);

@@ -29,7 +29,9 @@ test("unsent deliveries stop when the row leaves the view or its date moves", as
                   update invoices set customer = 'bob' where id = 3`);
   await runAt(db, "2027-06-10T10:01Z");
   await expect
-    .poll(() => db.column("select status from notify.deliveries where recipient = 'alice' and channel = 'email' order by status"))
+    .poll(() =>
+      db.column("select status from notify.deliveries where recipient = 'alice' and channel = 'email' order by status"),
+    )
     .toEqual(["cancelled", "cancelled", "cancelled", "sent"]);
   expect(await db.column("select title from notify.captured")).toEqual(["4"]);
 });
@@ -42,9 +44,13 @@ test("a broken reminder or row stops no other, and shows in health() until it is
   await remind(db);
   await db.query("drop view doomed");
   await db.setClock("2027-06-10T12:00Z");
-  await expect.poll(() => faults(db)).toMatch(/reminder a: .*doomed does not exist[^]*reminder r: row 5: .*recipient is null/);
+  await expect
+    .poll(() => faults(db))
+    .toMatch(/reminder a: .*doomed does not exist[^]*reminder r: row 5: .*recipient is null/);
   expect(await titles(db)).toHaveLength(8);
-  await db.query("update invoices set customer = 'bob' where id = 5; create view doomed as select * from unpaid where false");
+  await db.query(
+    "update invoices set customer = 'bob' where id = 5; create view doomed as select * from unpaid where false",
+  );
   await runAt(db, "2027-06-10T13:00Z");
   await expect.poll(() => faults(db)).not.toMatch(/reminder/);
   expect(await titles(db)).toHaveLength(9);
@@ -62,13 +68,20 @@ test("a source that is locked or never answers holds up no delivery", async () =
   await db.connect().query("begin; lock locked");
   await db.setClock("2027-06-10T12:00Z");
   await expect.poll(() => faults(db), { timeout: 40_000 }).toMatch(/reminder locked: [^]*reminder slow: /);
-  await db.call("publish", { recipient: "alice", kind: "due", data: { id: 1, reminder: { offset: 0 } }, channels: ["email"] });
+  await db.call("publish", {
+    recipient: "alice",
+    kind: "due",
+    data: { id: 1, reminder: { offset: 0 } },
+    channels: ["email"],
+  });
   await expect.poll(() => db.column("select title from notify.captured"), { timeout: 4000 }).toEqual(["1: 0"]);
 });
 
 test("a sweep reads the rows that are due, and one with nothing to do writes nothing", async () => {
   const db = await withInvoices(cluster);
-  await db.query(`insert into invoices select n, 'p' || n, date '2027-06-10' - 500 + n % 1000 from generate_series(1, 50000) n; analyze invoices`);
+  await db.query(
+    `insert into invoices select n, 'p' || n, date '2027-06-10' - 500 + n % 1000 from generate_series(1, 50000) n; analyze invoices`,
+  );
   await db.setClock("2027-06-10T12:00Z");
   await db.query("begin");
   await remind(db, { offset_days: [-3, 0], repeat_every_days: 100, grace_days: 0 });
@@ -83,8 +96,11 @@ test("a sweep reads the rows that are due, and one with nothing to do writes not
 
 test("more rows on one day than a page of keys holds are each seen once", async () => {
   const db = await withInvoices(cluster);
-  await db.query("insert into invoices select n, 'p' || n % 50, '2027-06-10' from generate_series(1, 20500) n; analyze invoices");
+  await db.query(
+    "insert into invoices select n, 'p' || n % 50, '2027-06-10' from generate_series(1, 20500) n; analyze invoices",
+  );
   await remind(db);
-  const counts = "select count(*) as rows, count(distinct id) as ids from notify.preview_reminder('r', '2027-06-10', max_rows => 30000)";
+  const counts =
+    "select count(*) as rows, count(distinct id) as ids from notify.preview_reminder('r', '2027-06-10', max_rows => 30000)";
   expect(await db.row(counts)).toEqual({ rows: 20500, ids: 20500 });
 });

@@ -23,7 +23,9 @@ test("columns become arguments and data, and commit or roll back with the row", 
   );
   await db.query("begin; insert into tasks values (1, 'dana', 'a', 1); rollback");
   await db.query("insert into tasks values (2, 'dana', 'b', 12345678901234567890.10)");
-  expect(await db.row("select recipient, tenant, key, revision, actor, severity, data::text from notify.inbox")).toEqual({
+  expect(
+    await db.row("select recipient, tenant, key, revision, actor, severity, data::text from notify.inbox"),
+  ).toEqual({
     recipient: "2",
     tenant: "acme",
     key: "2",
@@ -70,7 +72,10 @@ test("defining again replaces it, even on another table, and removing it leaves 
   await insert(1);
   await define(db, OWNER, ["insert"], '"Other tasks"');
   await insert(2);
-  expect([await db.call("remove_trigger", { name: "t" }), await db.call("remove_trigger", { name: "t" })]).toEqual([true, false]);
+  expect([await db.call("remove_trigger", { name: "t" }), await db.call("remove_trigger", { name: "t" })]).toEqual([
+    true,
+    false,
+  ]);
   await insert(3);
   expect(await titles(db)).toEqual(["first", "other"]);
   expect(await db.value("select count(*) from pg_trigger where tgname like 'easy_ping%'")).toBe(0);

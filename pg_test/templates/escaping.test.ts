@@ -17,7 +17,12 @@ test("a name with markup reads the same on every channel", async () => {
   const slack = await startSink(() => ({ status: 200, body: "ok" }));
   await db.call("set_provider", { name: "chat", type: "slack", config: { webhook_url: slack.url } });
   await db.call("set_provider", { name: "texts", type: "capture", config: { channel: "sms" } });
-  await db.call("define_kind", { kind: "k", channels: ["inbox", "email", "sms", "slack"], title: "From {{ name }}", body: "{{ name }} wrote" });
+  await db.call("define_kind", {
+    kind: "k",
+    channels: ["inbox", "email", "sms", "slack"],
+    title: "From {{ name }}",
+    body: "{{ name }} wrote",
+  });
   await db.call("publish", { recipient: "alice", kind: "k", data: { name: NAME } });
 
   const plain = { title: `From ${NAME}`, body: `${NAME} wrote` };

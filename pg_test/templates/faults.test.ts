@@ -33,7 +33,9 @@ test("a missing variable fails the email by name, and the inbox still gets its i
   expect(await db.value("select title from notify.inbox")).toBe("Hello !");
   await expect
     .poll(() => db.rows("select status, reason, last_error from notify.deliveries"))
-    .toEqual([{ status: "failed", reason: "render_error", last_error: expect.stringContaining('"user.nmae" is missing') }]);
+    .toEqual([
+      { status: "failed", reason: "render_error", last_error: expect.stringContaining('"user.nmae" is missing') },
+    ]);
 });
 
 test("runaway templates harm neither the publisher nor the worker", async () => {
@@ -49,7 +51,10 @@ test("runaway templates harm neither the publisher nor the worker", async () => 
     await db.call("define_kind", { kind: `k${n}`, label: "Label", channels: ["inbox", "email"], title });
     await db.call("publish", { recipient: "alice", kind: `k${n}` });
   }
-  expect(await db.column("select title from notify.inbox order by kind")).toEqual([...runaways.map(() => "Label"), "Fine"]);
+  expect(await db.column("select title from notify.inbox order by kind")).toEqual([
+    ...runaways.map(() => "Label"),
+    "Fine",
+  ]);
   await expect
     .poll(() => db.column("select coalesce(reason, status) from notify.deliveries order by kind"), { timeout: 30_000 })
     .toEqual([...runaways.map(() => "render_error"), "sent"]);

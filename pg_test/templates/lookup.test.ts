@@ -19,7 +19,12 @@ test("the tenant's comes first, then the nearest locale, then the kind's own", a
   await set({ locale: "pt", title: "pt" });
   await set({ locale: "pt_br", title: "pt-BR" });
   await set({ tenant: "acme", title: "acme" });
-  for (const [recipient, locale, tenant] of [["a", "pt-BR", ""], ["b", "PT-pt", ""], ["c", "de", ""], ["d", "pt-BR", "acme"]]) {
+  for (const [recipient, locale, tenant] of [
+    ["a", "pt-BR", ""],
+    ["b", "PT-pt", ""],
+    ["c", "de", ""],
+    ["d", "pt-BR", "acme"],
+  ]) {
     await db.call("set_recipient", { recipient, locale, email: `${recipient}@example.com` });
     await db.call("publish", { recipient, kind: "k", tenant });
   }
@@ -51,6 +56,10 @@ test("an edit leaves old items as they were", async () => {
 test("in one fan-out each person sees their own name and clock", async () => {
   const { db } = await withKind("{{ recipient.name | default('You') }}: {{ at | time }}");
   await db.call("set_recipient", { recipient: "a", name: "Aiko", timezone: "Asia/Tokyo" });
-  await db.call("publish_many", { recipients: ["a", "b"], kind: "k", data: { at: "2027-06-10T09:00:00Z", recipient: { name: "Forged" } } });
+  await db.call("publish_many", {
+    recipients: ["a", "b"],
+    kind: "k",
+    data: { at: "2027-06-10T09:00:00Z", recipient: { name: "Forged" } },
+  });
   expect(await db.column("select title from notify.inbox order by recipient")).toEqual(["Aiko: 18:00", "You: 09:00"]);
 });

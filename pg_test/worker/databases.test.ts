@@ -35,7 +35,9 @@ test("a database can be copied and renamed in mid-send: the original carries on,
   await cluster.admin.query(`alter database ${app.db.name} rename to renamed`);
   await new App(cluster.open("renamed"), app.sink).count(1);
 
-  await until(() => cluster.log().includes(`nothing is sent until notify.activate() is called (database "${copy.db.name}")`));
+  await until(() =>
+    cluster.log().includes(`nothing is sent until notify.activate() is called (database "${copy.db.name}")`),
+  );
   expect(await copy.problems()).toMatchObject([{ name: "active", hint: expect.stringContaining("notify.activate") }]);
   expect(app.reached).toHaveLength(3);
   await cluster.admin.query("drop database renamed with (force)");
@@ -48,7 +50,10 @@ test("DROP EXTENSION and re-creation work under load", async () => {
   let publishing = true;
   const errors = new Set<string>();
   const load = (async () => {
-    while (publishing) await publisher.query("select notify.publish_many(array(select 'u' || generate_series(1, 30)), 'note')").catch((error) => errors.add(error.code));
+    while (publishing)
+      await publisher
+        .query("select notify.publish_many(array(select 'u' || generate_series(1, 30)), 'note')")
+        .catch((error) => errors.add(error.code));
   })();
   for (let turn = 0; turn < 3; turn++) {
     await app.sink.received(100);
@@ -63,7 +68,11 @@ test("DROP EXTENSION and re-creation work under load", async () => {
   expect([...errors].filter((code) => !/^(3F|40|42|XX000)/.test(code))).toEqual([]);
 
   await db.query("drop extension easy_ping cascade");
-  await until(() => db.value("select count(*) = 0 from pg_stat_activity where datname = current_database() and backend_type = 'easy_ping worker'"));
+  await until(() =>
+    db.value(
+      "select count(*) = 0 from pg_stat_activity where datname = current_database() and backend_type = 'easy_ping worker'",
+    ),
+  );
 });
 
 test("a database that isn't UTF-8 is refused, with the reason", async () => {
@@ -73,7 +82,13 @@ test("a database that isn't UTF-8 is refused, with the reason", async () => {
 
 test("a database's own defaults don't change how the worker works", async () => {
   const db = await cluster.database();
-  for (const setting of ["default_transaction_read_only = on", "default_transaction_isolation = serializable", "search_path = nowhere", "statement_timeout = 1", "datestyle = 'German'"]) {
+  for (const setting of [
+    "default_transaction_read_only = on",
+    "default_transaction_isolation = serializable",
+    "search_path = nowhere",
+    "statement_timeout = 1",
+    "datestyle = 'German'",
+  ]) {
     await db.query(`alter database ${db.name} set ${setting}`);
   }
   const app = await startApp(cluster, {}, db);

@@ -22,7 +22,10 @@ async function startCopy() {
   await expectWakeUp(original);
   await original.fanOut(30);
   await original.db.close();
-  const copy = new App(await cluster.database({ extension: false, options: `template ${original.db.name}` }), original.sink);
+  const copy = new App(
+    await cluster.database({ extension: false, options: `template ${original.db.name}` }),
+    original.sink,
+  );
   await cluster.admin.query(`drop database ${original.db.name} with (force)`);
   await cluster.reload({ "easy_ping.sending": "on" });
   await copy.db.setClock(new Date(Date.now() + 7_200_000));
@@ -34,12 +37,19 @@ async function startCopy() {
 test("without preloading, CREATE EXTENSION warns, the inbox works, health() has the fix, and mail waits for it", async () => {
   const plain = await startCluster({ shared_preload_libraries: undefined });
   const app = await startApp(plain);
-  expect(app.db.notices).toMatchObject([{ severity: "WARNING", hint: expect.stringContaining("shared_preload_libraries") }]);
+  expect(app.db.notices).toMatchObject([
+    { severity: "WARNING", hint: expect.stringContaining("shared_preload_libraries") },
+  ]);
   await app.publish();
   expect(await app.db.column("select title from notify.inbox")).toEqual(["Note"]);
-  expect(await app.problems()).toMatchObject([{ name: "worker", hint: expect.stringContaining("shared_preload_libraries") }]);
+  expect(await app.problems()).toMatchObject([
+    { name: "worker", hint: expect.stringContaining("shared_preload_libraries") },
+  ]);
   await app.db.setClock(new Date(Date.now() + 600_000));
-  expect((await app.problems())[1]).toMatchObject({ name: "backlog", detail: expect.stringContaining("waited for the worker") });
+  expect((await app.problems())[1]).toMatchObject({
+    name: "backlog",
+    detail: expect.stringContaining("waited for the worker"),
+  });
 
   await plain.restart("fast", { shared_preload_libraries: "easy_ping" });
   await app.count(1);

@@ -20,9 +20,14 @@ async function poisonDirectory(app: App, harm: string) {
 
 async function expectSetAside(app: App) {
   await app.count(99, "status = 'sent'", 60_000);
-  await app.count(1, "recipient = 'u17' and status = 'failed' and reason = 'exhausted' and last_error like 'set aside%'");
+  await app.count(
+    1,
+    "recipient = 'u17' and status = 'failed' and reason = 'exhausted' and last_error like 'set aside%'",
+  );
   expect(new Set(app.reached).size).toBe(99);
-  expect(cluster.log()).toContain(await app.db.value("select 'delivery ' || id || ' is set aside' from notify.deliveries where recipient = 'u17'"));
+  expect(cluster.log()).toContain(
+    await app.db.value("select 'delivery ' || id || ' is set aside' from notify.deliveries where recipient = 'u17'"),
+  );
 }
 
 test("a lookup that fails for one recipient holds up only that one", async () => {
@@ -63,7 +68,8 @@ test("a row that keeps crashing the whole server is set aside after four crashes
 test("a row that keeps failing the worker's transaction is set aside", async () => {
   const app = await startApp(cluster);
   // Only large data is read by a query of its own, which this breaks as a damaged page would.
-  await app.db.query(`select notify.publish('u' || n, 'note', jsonb_build_object('text', repeat('x', case n when 17 then 5000 else 5 end)))
+  await app.db
+    .query(`select notify.publish('u' || n, 'note', jsonb_build_object('text', repeat('x', case n when 17 then 5000 else 5 end)))
                       from generate_series(1, 100) n;
                       alter table notify_private.messages rename data to damaged`);
   await expectSetAside(app);

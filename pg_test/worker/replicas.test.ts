@@ -64,7 +64,20 @@ test("pg_upgrade keeps the inbox, the keys and the queue, and sending carries on
   await Promise.all([old.stop(), upgraded.stop()]);
 
   const [directory, bin] = [temporaryDirectory(), join(pgProgram("pg_upgrade"), "..")];
-  const places = ["-b", bin, "-B", bin, "-d", old.dataDirectory, "-D", upgraded.dataDirectory, "-p", `${old.port}`, "-P", `${upgraded.port}`];
+  const places = [
+    "-b",
+    bin,
+    "-B",
+    bin,
+    "-d",
+    old.dataDirectory,
+    "-D",
+    upgraded.dataDirectory,
+    "-p",
+    `${old.port}`,
+    "-P",
+    `${upgraded.port}`,
+  ];
   await run(pgProgram("pg_upgrade"), [...places, "-U", "postgres", "--no-sync"], { ...unprivileged, cwd: directory });
   expect(original.reached).toEqual(["now"]);
 

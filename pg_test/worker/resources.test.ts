@@ -6,7 +6,8 @@ import { startCluster, until } from "../harness/index.ts";
 
 const cluster = await startCluster({ "easy_ping.max_workers": 8, max_worker_processes: 12, autovacuum: "off" });
 
-const privateMegabytes = (pid: number) => Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
+const privateMegabytes = (pid: number) =>
+  Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
 
 function cpuSeconds(pid: number): number {
   const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11);
@@ -39,32 +40,41 @@ test("with no work, or work that must wait, it uses under 1% of a core and write
   expect(limited.reached).toHaveLength(1);
 });
 
-test("the worker's memory is flat, it holds no transaction during a send, and autovacuum hears of its work", { timeout: 180_000 }, async () => {
-  const app = await startApp(cluster);
-  let answered = 0;
-  app.sink.reply = () => (app.sink.requests.pop(), [422, 500][++answered % 50] ?? 200);
-  const send = async (count: number) => {
-    const goal = answered + count;
-    await app.fanOut(count, { data: { text: "x".repeat(1000) } });
-    await until(() => answered >= goal, { timeout: 80_000 });
-    await app.settle();
-    return privateMegabytes(await app.db.workerPid());
-  };
-  const warm = await send(10_000);
-  // A leak of one message for each delivery would be 30 MB.
-  expect((await send(30_000)) - warm).toBeLessThan(15);
+test(
+  "the worker's memory is flat, it holds no transaction during a send, and autovacuum hears of its work",
+  { timeout: 180_000 },
+  async () => {
+    const app = await startApp(cluster);
+    let answered = 0;
+    app.sink.reply = () => (app.sink.requests.pop(), [422, 500][++answered % 50] ?? 200);
+    const send = async (count: number) => {
+      const goal = answered + count;
+      await app.fanOut(count, { data: { text: "x".repeat(1000) } });
+      await until(() => answered >= goal, { timeout: 80_000 });
+      await app.settle();
+      return privateMegabytes(await app.db.workerPid());
+    };
+    const warm = await send(10_000);
+    // A leak of one message for each delivery would be 30 MB.
+    expect((await send(30_000)) - warm).toBeLessThan(15);
 
-  app.sink.reply = () => "hang";
-  await app.publish();
-  await app.sink.received(1);
-  await until(() => app.db.value("select backend_xmin is null and xact_start is null from pg_stat_activity where datname = current_database() and backend_type = 'easy_ping worker'"));
-  await until(() => app.db.value("select n_tup_del > 0 from pg_stat_all_tables where relname = 'parcels'"));
-});
+    app.sink.reply = () => "hang";
+    await app.publish();
+    await app.sink.received(1);
+    await until(() =>
+      app.db.value(
+        "select backend_xmin is null and xact_start is null from pg_stat_activity where datname = current_database() and backend_type = 'easy_ping worker'",
+      ),
+    );
+    await until(() => app.db.value("select n_tup_del > 0 from pg_stat_all_tables where relname = 'parcels'"));
+  },
+);
 
 test("publishing over and over in one transaction leaves the caller's memory flat", async () => {
   const { db } = await startApp(cluster);
   const pid = await db.value("select pg_backend_pid()");
-  const publish = (count: number) => db.query(`do $$ begin for n in 1..${count} loop
+  const publish = (count: number) =>
+    db.query(`do $$ begin for n in 1..${count} loop
     perform notify.publish('u' || n, 'note', jsonb_build_object('text', repeat('x', 500))); end loop; end $$`);
   await db.query("begin");
   await publish(2000);

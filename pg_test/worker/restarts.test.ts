@@ -12,24 +12,27 @@ const interruptions: Record<string, (db: Database) => Promise<unknown>> = {
   "killing the server": () => cluster.restart("kill"),
 };
 
-test.each(Object.keys(interruptions))("%s in mid-send loses nothing, and the retry has the same key and body", async (name) => {
-  const [app, smtp] = [await startApp(cluster), await startSmtp()];
-  await app.db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
-  await app.db.query(`select notify.set_recipient('alice', email => 'alice@example.com');
+test.each(Object.keys(interruptions))(
+  "%s in mid-send loses nothing, and the retry has the same key and body",
+  async (name) => {
+    const [app, smtp] = [await startApp(cluster), await startSmtp()];
+    await app.db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+    await app.db.query(`select notify.set_recipient('alice', email => 'alice@example.com');
                       select notify.define_kind('note', channels => '{email,webhook}', title => 'Note {{ n }}')`);
-  app.sink.reply = () => (app.sink.requests.length > 1 ? 200 : "hang");
-  smtp.onMessage = () => (smtp.messages.length > 1 ? "accept" : "hang");
-  await app.publish("alice", { key: "k", revision: 1, data: { n: 1 } });
-  await Promise.all([app.sink.received(1), smtp.received(1)]);
-  await app.db.query("select notify.define_kind('note', channels => '{email,webhook}', title => 'Edited {{ n }}')");
-  await app.publish("alice", { key: "k", revision: 2, data: { n: 2 } });
+    app.sink.reply = () => (app.sink.requests.length > 1 ? 200 : "hang");
+    smtp.onMessage = () => (smtp.messages.length > 1 ? "accept" : "hang");
+    await app.publish("alice", { key: "k", revision: 1, data: { n: 1 } });
+    await Promise.all([app.sink.received(1), smtp.received(1)]);
+    await app.db.query("select notify.define_kind('note', channels => '{email,webhook}', title => 'Edited {{ n }}')");
+    await app.publish("alice", { key: "k", revision: 2, data: { n: 2 } });
 
-  await interruptions[name](app.db);
-  await app.count(2, "status = 'sent' and attempts = 2", 15_000);
-  const [first, second] = app.sink.requests;
-  expect([second.headers["webhook-id"], second.body]).toEqual([first.headers["webhook-id"], first.body]);
-  expect(smtp.messages[1].raw).toBe(smtp.messages[0].raw);
-});
+    await interruptions[name](app.db);
+    await app.count(2, "status = 'sent' and attempts = 2", 15_000);
+    const [first, second] = app.sink.requests;
+    expect([second.headers["webhook-id"], second.body]).toEqual([first.headers["webhook-id"], first.body]);
+    expect(smtp.messages[1].raw).toBe(smtp.messages[0].raw);
+  },
+);
 
 test("a service that deduplicates holds one email after the worker dies before its reply", async () => {
   const [app, resend] = [await startApp(cluster), await new Resend().start()];
@@ -46,17 +49,20 @@ test("a service that deduplicates holds one email after the worker dies before i
   expect([resend.requests.length, resend.accepted.length]).toEqual([2, 30]);
 });
 
-test.each(["terminating the worker", "an immediate restart"])("what is published just before %s is sent with no further publish", async (name) => {
-  const app = await startApp(cluster);
-  await app.settle();
-  const pid = await app.db.workerPid();
-  const locker = app.db.connect();
-  await locker.query("begin; lock notify_private.parcels");
-  await app.publish();
-  await (name === "terminating the worker" ? cluster.kill(pid) : cluster.restart("immediate"));
-  await locker.close();
-  await app.sink.received(1, 15_000);
-});
+test.each(["terminating the worker", "an immediate restart"])(
+  "what is published just before %s is sent with no further publish",
+  async (name) => {
+    const app = await startApp(cluster);
+    await app.settle();
+    const pid = await app.db.workerPid();
+    const locker = app.db.connect();
+    await locker.query("begin; lock notify_private.parcels");
+    await app.publish();
+    await (name === "terminating the worker" ? cluster.kill(pid) : cluster.restart("immediate"));
+    await locker.close();
+    await app.sink.received(1, 15_000);
+  },
+);
 
 test("a terminated launcher comes back, and neither doubles a worker nor misses a new database", async () => {
   const app = await startApp(cluster);

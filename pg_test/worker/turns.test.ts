@@ -3,14 +3,22 @@ import { expect, test } from "vitest";
 import { startApp } from "../delivery/app.ts";
 import { type Cluster, startCluster, until } from "../harness/index.ts";
 
-const seated = (cluster: Cluster) => cluster.admin.column("select datname from pg_stat_activity where backend_type = 'easy_ping worker'");
+const seated = (cluster: Cluster) =>
+  cluster.admin.column("select datname from pg_stat_activity where backend_type = 'easy_ping worker'");
 
 test("twenty databases share two workers, though two of them never run out of work", async () => {
   const cluster = await startCluster();
   const template = await cluster.database({ name: "blank" });
   await template.close();
   const apps = [];
-  while (apps.length < 20) apps.push(await startApp(cluster, { concurrency: 2 }, await cluster.database({ extension: false, options: "template blank" })));
+  while (apps.length < 20)
+    apps.push(
+      await startApp(
+        cluster,
+        { concurrency: 2 },
+        await cluster.database({ extension: false, options: "template blank" }),
+      ),
+    );
   const [busy, quiet] = [apps.slice(0, 2), apps.slice(2)];
   for (const app of busy) {
     app.sink.reply = () => sleep(100, 200);
@@ -23,7 +31,12 @@ test("twenty databases share two workers, though two of them never run out of wo
     await app.publish("soon", { send_at: new Date(Date.now() + 2000) });
   }
   let most = 0;
-  await until(async () => ((most = Math.max(most, (await seated(cluster)).length)), quiet.every((app) => app.reached.length >= 2)));
+  await until(
+    async () => (
+      (most = Math.max(most, (await seated(cluster)).length)),
+      quiet.every((app) => app.reached.length >= 2)
+    ),
+  );
   expect(most).toBeLessThanOrEqual(2);
   expect(cluster.log()).not.toContain("WARNING");
   for (const app of quiet) expect(app.reached.sort()).toEqual(["now", "soon"]);
@@ -66,7 +79,8 @@ test("work that was locked when its worker left is found without a wake-up", asy
 
 test("a database whose schema doesn't match the library says so, gives up its worker, and recovers", async () => {
   const { cluster, app, giveWay } = await startPair();
-  const setVersion = (version: string) => app.db.query("update pg_extension set extversion = $1 where extname = 'easy_ping'", [version]);
+  const setVersion = (version: string) =>
+    app.db.query("update pg_extension set extversion = $1 where extname = 'easy_ping'", [version]);
   const version = await app.db.value("select extversion from pg_extension where extname = 'easy_ping'");
   await app.publish("alice", { send_at: new Date(Date.now() + 3_600_000) });
   await setVersion("0.0.1");
@@ -86,7 +100,9 @@ test("with no background process to spare, health() and the log say so", async (
   const cluster = await startCluster({ max_worker_processes: 1, max_logical_replication_workers: 0 });
   const app = await startApp(cluster);
   await app.publish();
-  await expect.poll(() => app.problems(), { timeout: 10_000 }).toMatchObject([{ name: "worker", hint: expect.stringContaining("max_worker_processes") }]);
+  await expect
+    .poll(() => app.problems(), { timeout: 10_000 })
+    .toMatchObject([{ name: "worker", hint: expect.stringContaining("max_worker_processes") }]);
   await until(() => cluster.log().includes("max_worker_processes"), { timeout: 5000 });
 
   await cluster.restart("fast", { max_worker_processes: 0 });

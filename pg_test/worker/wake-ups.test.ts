@@ -87,10 +87,12 @@ test("32 publishers never wait on the notification lock, and their wake-ups are 
   await db.query("select notify.define_kind('like', title => 'Like')");
   const publishers = Array.from({ length: 32 }, () => db.connect());
   const pids = await Promise.all(publishers.map((publisher) => publisher.value("select pg_backend_pid()")));
-  await Promise.all(publishers.map(async (publisher, n) => {
-    const data = { text: "🎉".repeat(n === 0 ? 5000 : 1) };
-    for (let turn = 0; turn < 30; turn++) await publisher.call("publish", { recipient: `u${n}`, kind: "like", data });
-  }));
+  await Promise.all(
+    publishers.map(async (publisher, n) => {
+      const data = { text: "🎉".repeat(n === 0 ? 5000 : 1) };
+      for (let turn = 0; turn < 30; turn++) await publisher.call("publish", { recipient: `u${n}`, kind: "like", data });
+    }),
+  );
   for (const n of pids.keys()) await hears(`u${n}`);
   expect(await db.value("select count(*) from notify.inbox")).toBe(960);
   expect(new Set(session.notifications.map(({ processId }) => processId))).toEqual(new Set([await db.workerPid()]));

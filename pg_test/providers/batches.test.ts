@@ -7,8 +7,8 @@ import { startApp } from "./setup.ts";
 
 const cluster = await startCluster();
 
-async function start(fake: Fake, count: number) {
-  const app = await startApp(cluster, fake);
+async function start(fake: Fake, count: number, config = {}) {
+  const app = await startApp(cluster, fake, config);
   const recipients = Array.from({ length: count }, (_, n) => `p${n}`);
   await app.db.query("select notify.set_recipient(p, email => p || '@example.com') from unnest($1::text[]) p", [
     recipients,
@@ -54,6 +54,58 @@ test("a batch whose reply was lost is repeated under its key, so nobody gets two
   expect(resend.accepted).toHaveLength(20);
 });
 
+test.each([
+  { count: 20, arrived: true },
+  { count: 2, arrived: true },
+  { count: 20, arrived: false },
+])(
+  "a batch of $count that loses a member before its retry reaches the rest once (arrived: $arrived)",
+  async (given) => {
+    const resend = await new Resend().start();
+    if (given.arrived) resend.repliesToLose = 1;
+    else resend.mood = "garbling";
+    const { app, all, publish } = await start(resend, given.count);
+    await publish({ key: "k" });
+    await all("status = 'pending' and last_error is not null");
+    resend.mood = "fine";
+    await app.db.call("withdraw", { recipient: "p1", kind: "note", key: "k" });
+    await app.later();
+    await all("status = case when recipient = 'p1' then 'cancelled' else 'sent' end");
+    const others = resend.accepted.map(({ to }) => to[0]).filter((to) => to !== "p1@example.com");
+    expect([others.length, new Set(others).size]).toEqual([given.count - 1, given.count - 1]);
+  },
+);
+
+test.each([
+  ["gets another address", "select notify.set_recipient('p1', email => 'new@example.com')"],
+  ["is held back", "update notify_private.waiting set retry_at = now() + interval '1 hour' where recipient = 'p1'"],
+])("a member that %s is not taken for sent with its batch", async (_, change) => {
+  const resend = await new Resend().start();
+  if (change.includes("new@")) resend.repliesToLose = 1;
+  else resend.mood = "garbling";
+  const { app, all, publish, settled } = await start(resend, 3);
+  await publish();
+  await all("status = 'pending' and last_error is not null");
+  resend.mood = "fine";
+  await app.db.query(change);
+  await app.later();
+  await all("status = 'sent' or recipient = 'p1'");
+  await app.later(120);
+  await settled();
+  const address = await app.db.value("select email from notify.recipients where recipient = 'p1'");
+  expect(resend.accepted.filter(({ to }) => to[0] === address)).toHaveLength(1);
+});
+
+test("a batch that was refused for its sender goes once that is corrected", async () => {
+  const resend = await new Resend().start();
+  const { app, all, publish } = await start(resend, 3, { from: "hi@unverified.test" });
+  await publish();
+  await all("status = 'pending' and last_error ~ 'not verified'");
+  await app.setProvider();
+  await all("status = 'sent'");
+  expect(resend.accepted).toHaveLength(3);
+});
+
 test("emails with attachments go one at a time, as the batch endpoint takes none", async () => {
   const resend = await new Resend().start();
   const { publish } = await start(resend, 3);
@@ -82,4 +134,15 @@ test("a mutation that the remote database refuses does not take its batch with i
   expect(failed).toMatchObject([{ recipient: "p4", reason: "rejected" }]);
   expect(remote.requests[0].json).toHaveLength(10);
   expect(remote.accepted).toEqual(remote.requests[0].json.filter(({ recipient }) => recipient !== "p4"));
+});
+
+test("the members of a refused batch go singly within the provider's rate", async () => {
+  const remote = await new Remote().start();
+  remote.unknown.add("p4");
+  const { publish, settled } = await start(remote, 10, { rate: 5 });
+  const started = Date.now();
+  await publish();
+  await settled();
+  expect(remote.requests).toHaveLength(11);
+  expect(Date.now() - started).toBeGreaterThan(1900);
 });

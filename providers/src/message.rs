@@ -28,6 +28,10 @@ pub struct Message {
     /// JSON text: the notification's data, or for `remote` the mutation to forward.
     pub data: Arc<str>,
     pub urgent: bool,
+    /// Names the request that it shares with others. Every later request of that name holds only messages
+    /// that all the earlier ones held.
+    #[serde(skip)]
+    pub batch: Option<Uuid>,
     /// Stored apart from the message, as a fan-out shares them.
     #[serde(skip)]
     pub attachments: Arc<Vec<Attachment>>,

@@ -13,17 +13,12 @@ pub enum Outcome {
     Throttled(Option<Duration>, String),
     /// As `Throttled`, but for this destination alone: the provider's other messages go on.
     Deferred(Option<Duration>, String),
+    /// Its batch was refused as a whole. Sending each member alone shows which is at fault.
+    SendAlone,
     /// The address or device will never take a message.
     BadAddress(String),
     /// This message will never be accepted; the address may be fine.
     Rejected(String),
     /// No message can go until something changes: a revoked key, a spent quota, no connection.
     ProviderFault(String),
-}
-
-impl Outcome {
-    /// Whether the message is done with: another attempt would change nothing.
-    pub(crate) fn is_final(&self) -> bool {
-        matches!(self, Self::Sent(_) | Self::BadAddress(_) | Self::Rejected(_))
-    }
 }

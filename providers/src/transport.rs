@@ -22,39 +22,26 @@ impl Transport {
 
     /// Sends up to the provider's `batch_size` messages, and returns their outcomes in the same order.
     pub async fn send(&self, messages: &[Message]) -> Vec<Outcome> {
-        let mut outcomes = Vec::with_capacity(messages.len());
-        let finished = tokio::time::timeout(self.timeout, self.attempt(messages, &mut outcomes)).await;
-        if finished.is_err() {
-            let timed_out = format!("timed out after {} s", self.timeout.as_secs_f64());
-            outcomes.resize(messages.len(), Outcome::Retry(timed_out));
-        }
+        let timed_out = |_| Err(Outcome::Retry(format!("timed out after {} s", self.timeout.as_secs_f64())));
+        let attempt = tokio::time::timeout(self.timeout, self.attempt(messages)).await;
+        let mut outcomes = attempt.unwrap_or_else(timed_out).unwrap_or_else(|all| vec![all; messages.len()]);
         for (outcome, message) in outcomes.iter_mut().zip(messages) {
             make_safe(outcome, message, &self.secrets.0);
         }
         outcomes
     }
 
-    /// Appends to `outcomes` as it goes, so that what was learnt before the deadline is kept.
-    async fn attempt(&self, messages: &[Message], outcomes: &mut Vec<Outcome>) {
-        if messages.len() > 1 {
-            match self.sender.send_batch(messages).await {
-                Ok(each) if each.len() == messages.len() => return *outcomes = each,
-                Ok(_) => {
-                    let garbled = Outcome::Retry("the reply does not cover every message".into());
-                    return outcomes.resize(messages.len(), garbled);
-                }
-                // Some member is at fault, and sending them singly shows which.
-                Err(refusal) if refusal.is_final() => {}
-                Err(fault) => return outcomes.resize(messages.len(), fault),
-            }
+    /// Makes one request, so that the provider's rate holds.
+    async fn attempt(&self, messages: &[Message]) -> Result<Vec<Outcome>, Outcome> {
+        if let [message @ Message { batch: None, .. }] = messages {
+            return Ok(vec![Outcome::Sent(self.sender.send(message).await?)]);
         }
-        for message in messages {
-            let outcome = self.sender.send(message).await.map_or_else(|failure| failure, Outcome::Sent);
-            if !outcome.is_final() {
-                // The rest wait with it, which also keeps them in order.
-                return outcomes.resize(messages.len(), outcome);
+        match self.sender.send_batch(messages).await {
+            Ok(each) if each.len() != messages.len() => {
+                Err(Outcome::Retry("the reply does not cover every message".into()))
             }
-            outcomes.push(outcome);
+            Err(Outcome::Rejected(_) | Outcome::BadAddress(_)) => Err(Outcome::SendAlone),
+            other => other,
         }
     }
 }
@@ -65,6 +52,7 @@ pub fn make_safe(outcome: &mut Outcome, message: &Message, secrets: &[String]) {
         Outcome::Sent(id) => {
             id.take_if(|id| id.len() > MAX_ID_BYTES || id.contains(char::is_control));
         }
+        Outcome::SendAlone => {}
         Outcome::Retry(text)
         | Outcome::Throttled(_, text)
         | Outcome::Deferred(_, text)

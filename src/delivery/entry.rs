@@ -23,7 +23,7 @@ pub struct Delivery {
     pub retry_at: Option<Time>,
     #[serde(with = "ts_microseconds_option")]
     pub ready_since: Option<Time>,
-    /// When its last attempt ended.
+    /// When its last attempt ended. Unset while it is known not to have arrived, and may join any batch.
     #[serde(with = "ts_microseconds_option")]
     pub attempted_at: Option<Time>,
     pub attempts: i32,

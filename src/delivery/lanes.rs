@@ -178,7 +178,7 @@ impl Health {
             Outcome::Throttled(told, _) => {
                 self.held_until = self.held_until.max(Some(now + backoff::throttled(*told)))
             }
-            Outcome::Deferred(..) => {}
+            Outcome::Deferred(..) | Outcome::SendAlone => {}
             // Each browser has a push service of its own, and one being down says nothing of the others.
             Outcome::Retry(_) if provider.provider.destination == Destination::Device("web_push") => {}
             Outcome::Retry(_) if self.down_since.is_none() && self.streak + 1 < OUTAGE_STREAK => {

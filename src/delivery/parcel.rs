@@ -54,9 +54,17 @@ impl Envelope {
         for delivery in &mut deliveries {
             delivery.attempts += 1;
             delivery.gathering.clone_from(&name);
-            delivery.envelope = Some(key);
+            if delivery.envelope.replace(key) != Some(key) {
+                // No earlier request held this message.
+                delivery.batch = None;
+            }
         }
         Self { deliveries, sealed, position: 0 }
+    }
+
+    fn join(&mut self, batch: Option<Uuid>) {
+        self.sealed.message.batch = batch;
+        self.deliveries.iter_mut().for_each(|delivery| delivery.batch = batch);
     }
 
     pub fn bytes(&self) -> usize {
@@ -120,27 +128,39 @@ pub fn pack(sealed: Vec<(Rc<Configured>, Envelope)>, now: Time) -> Vec<Parcel> {
     sorted.into_iter().map(pack).collect()
 }
 
-/// A service deduplicates a request as a whole, so one that goes again has the same members in the same order.
+/// A service deduplicates a request as a whole, so one that may have arrived goes again under its name, with
+/// no new member. What may have arrived alone stays alone.
 fn batches(envelopes: Vec<Envelope>, size: usize, now: Time) -> Vec<Vec<Envelope>> {
+    let named = |mut members: Vec<Envelope>, name| {
+        members.iter_mut().for_each(|envelope| envelope.join(name));
+        members.sort_by_key(|envelope| envelope.sealed.message.id);
+        members
+    };
     if size == 1 {
-        return envelopes.into_iter().map(|envelope| vec![envelope]).collect();
+        return envelopes.into_iter().map(|envelope| named(vec![envelope], None)).collect();
     }
-    let mut batches = BTreeMap::<Uuid, Vec<Envelope>>::new();
-    let mut open = ids::new(now);
-    for mut envelope in envelopes {
-        let first = &envelope.deliveries[0];
-        let alone = envelope.sealed.attachments.is_some() || first.attempts > 1;
-        if batches.get(&open).is_some_and(|batch| batch.len() == size) {
-            open = ids::new(now);
+    let (mut again, mut requests, mut fresh) = (BTreeMap::<Uuid, Vec<_>>::new(), Vec::new(), Vec::new());
+    for envelope in envelopes {
+        let Delivery { attempted_at, batch, .. } = envelope.deliveries[0];
+        match attempted_at.and(batch) {
+            Some(batch) => again.entry(batch).or_default().push(envelope),
+            None if attempted_at.is_some() || envelope.sealed.attachments.is_some() => {
+                requests.push(named(vec![envelope], None))
+            }
+            None => fresh.push(envelope),
         }
-        let earlier =
-            first.batch.filter(|batch| batches.get(batch).is_none_or(|members| members.len() < size));
-        let batch = earlier.unwrap_or(if alone { ids::new(now) } else { open });
-        envelope.deliveries.iter_mut().for_each(|delivery| delivery.batch = Some(batch));
-        batches.entry(batch).or_default().push(envelope);
     }
-    batches.values_mut().for_each(|batch| batch.sort_by_key(|envelope| envelope.sealed.message.id));
-    batches.into_values().collect()
+    if !again.is_empty() {
+        pg::execute(sql!("delivery/waiting", "leave_batches"), &[&Vec::from_iter(again.keys().copied())]);
+    }
+    requests.extend(again.into_iter().map(|(name, members)| named(members, Some(name))));
+    let mut fresh = fresh.into_iter();
+    while fresh.len() > 0 {
+        let members: Vec<_> = fresh.by_ref().take(size).collect();
+        let name = (members.len() > 1).then(|| ids::new(now));
+        requests.push(named(members, name));
+    }
+    requests
 }
 
 /// Returns the lease.
@@ -186,6 +206,7 @@ pub fn recover(held: Option<&[Uuid]>, now: Time) -> Option<Vec<Waiting>> {
             return from_columns(row, &settled, now);
         };
         let lost = |delivery: &mut Delivery| {
+            delivery.attempted_at = Some(now);
             delivery.last_error = Some("the sender stopped before it recorded an outcome".into())
         };
         envelopes

@@ -140,6 +140,13 @@ impl<'a> Recorder<'a> {
                 }
             }
             Some(Outcome::Throttled(_, error)) => self.waiting.extend(back_in_line(Some(error), 1)),
+            Some(Outcome::SendAlone) => {
+                let mut rows = back_in_line(None, 1);
+                for Waiting { delivery, .. } in &mut rows {
+                    (delivery.batch, delivery.attempted_at) = (None, Some(now));
+                }
+                self.waiting.extend(rows);
+            }
             Some(Outcome::Deferred(_, error)) if now >= envelope.give_up_at(now) => {
                 end(Some(Reason::Exhausted), None, Some(error))
             }

@@ -12,7 +12,6 @@ use base64::prelude::*;
 use reqwest::{Client, RequestBuilder};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use url::Url;
 
 pub const TYPE: ServiceType = ServiceType {
@@ -153,10 +152,13 @@ impl Api {
     /// One outcome for each of `emails`, which are those of `messages` that could be written.
     async fn post_batch(&self, messages: &[Message], emails: Vec<Value>) -> Result<Vec<Outcome>, Outcome> {
         let count = emails.len();
-        let ids = messages.iter().fold(Sha256::new(), |hash, message| hash.chain_update(message.id));
-        let key = format!("batch-{}", BASE64_URL_SAFE_NO_PAD.encode(ids.finalize()));
+        let key = format!("batch-{}", messages[0].batch.unwrap_or(messages[0].id));
         let request = self.request(&self.batch_url, key, emails.into())?;
         let reply = http::send(request.header("x-batch-validation", "permissive")).await?;
+        if is_repeat(&reply) {
+            // The batch has lost a member since a request whose reply was lost, and that one held all of these.
+            return Ok(vec![Outcome::Sent(None); count]);
+        }
         if !reply.is_success() {
             return Err(failure(&reply, messages));
         }
@@ -193,12 +195,17 @@ impl Sender for Api {
     }
 }
 
+/// Resend has taken a request with this key and another body.
+fn is_repeat(reply: &Reply) -> bool {
+    reply.status == 409 && reply.error::<ApiError>().name == "invalid_idempotent_request"
+}
+
 fn failure(reply: &Reply, messages: &[Message]) -> Outcome {
     let ApiError { name, message } = reply.error();
     match (reply.status, name.as_str()) {
         (429, "daily_quota_exceeded" | "monthly_quota_exceeded") => Outcome::ProviderFault(reply.summary()),
         // The first request with this key may have gone out, so a new key would risk a duplicate.
-        (409, "invalid_idempotent_request") if messages.len() == 1 => Outcome::Rejected(reply.summary()),
+        _ if is_repeat(reply) => Outcome::Rejected(reply.summary()),
         (400, _) if message.contains("API key") => Outcome::ProviderFault(reply.summary()),
         (403, "validation_error") => sender_refused(messages, reply.summary()),
         (422, _) => invalid(&message, reply.summary()),

@@ -11,7 +11,7 @@ const services = [
   { name: "smtp", make: () => new Smtp(certificate), toldToWait: false },
   { name: "resend", make: () => new Resend() },
   { name: "webhook", make: () => new Webhook() },
-  { name: "web_push", make: () => new WebPush(certificate), pauses: false },
+  { name: "web_push", make: () => new WebPush(certificate) },
   { name: "fcm", make: () => new Fcm() },
   { name: "apns", make: () => new Apns(certificate) },
   { name: "twilio", make: () => new Twilio() },
@@ -20,7 +20,7 @@ const services = [
   { name: "remote", make: () => new Remote() },
 ];
 
-describe.each(services)("$name", ({ make, toldToWait = true, pauses = true, addressed = true }) => {
+describe.each(services)("$name", ({ make, toldToWait = true, addressed = true }) => {
   async function start(mood = "fine", config = {}) {
     const fake = await make().start();
     const app = await startApp(cluster, fake, config);
@@ -69,8 +69,7 @@ describe.each(services)("$name", ({ make, toldToWait = true, pauses = true, addr
     const id = await app.publish("alice");
     const { last_error } = await app.setback(id);
     const complaints = () => app.db.column("select detail from notify.health() where not ok and detail ~ 'main'");
-    if (pauses) await until(async () => (await complaints()).length);
-    else expect(await complaints()).toEqual([]);
+    await until(async () => (await complaints()).length);
 
     const shown = JSON.stringify([last_error, await complaints(), await app.db.rows("table notify.providers")]);
     const secrets = ["password", "apiKey", "secret", "authToken", "token", "path", "key"].map((name) => fake[name]);

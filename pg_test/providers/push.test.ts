@@ -2,6 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { Apns, Fcm, WebPush } from "../fakes/index.ts";
+import { until } from "../harness/index.ts";
 import { startApp, startTrustingCluster } from "./setup.ts";
 
 const { cluster, certificate } = await startTrustingCluster();
@@ -74,6 +75,24 @@ test("a push service that refuses or throttles holds up no other", async () => {
     expect(await app.delivery(await app.publish("bob"))).toMatchObject({ status: "sent" });
     expect(Date.now() - started).toBeLessThan(10_000);
   }
+});
+
+test("health names a push service that refuses the key for several people, though another takes it", async () => {
+  const [refusing, healthy] = [await new WebPush(certificate).start(), await new WebPush(certificate).start()];
+  const app = await startApp(cluster, refusing, { allowed_origins: [refusing.url, healthy.url] });
+  await app.db.call("add_device", { recipient: "bob", type: "web_push", subscription: healthy.subscribe() });
+  await app.delivery(await app.publish("bob"));
+  const complaints = () => app.db.column("select detail from notify.health() where not ok");
+  refusing.mood = "revoked";
+  for (const recipient of ["ann", "cat", "dan"]) {
+    expect(await complaints()).toEqual([]);
+    await app.enrol(recipient);
+    await app.setback(await app.publish(recipient));
+  }
+  expect(await complaints()).toEqual([expect.stringContaining(`VAPID refused by ${refusing.url} with HTTP 403`)]);
+  refusing.mood = "fine";
+  await app.later();
+  await until(async () => (await complaints()).length === 0);
 });
 
 test("an endpoint that is not public is refused when stored, and again when sending", async () => {

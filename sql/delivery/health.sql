@@ -10,6 +10,21 @@ where p.paused or l.down_since is not null
 order by p.tenant, p.name
 limit 100
 
+-- name: vapid
+-- Such pushes are always due within 40 minutes. Once any has been sent, one or two people's refusals are more
+-- likely stale subscriptions, or endpoints of their own making.
+select format('provider "%s" is failing for %s recipients: %s', p.name, count(distinct w.recipient), min(w.last_error)) as detail,
+       'Check its subject, and that its private_key is the one that these browsers subscribed with.' as hint
+from (select provider, tenant, recipient, created_at, last_error from waiting
+      where due_at < $1 + interval '40 minutes' order by due_at desc, id desc limit 10000) w
+join providers p on p.name = w.provider and p.tenant in ('', w.tenant)
+left join lanes l on l.provider = p.id
+where w.last_error like 'VAPID refused by %'
+group by p.id, l.succeeded_at, split_part(w.last_error, ' ', 4)
+having count(distinct w.recipient) >= 3 or l.succeeded_at is null
+order by detail
+limit 100
+
 -- name: channels
 select format('channel "%s" has no provider, and is used by: %s', channel, left(string_agg(kind, ', ' order by kind), 500)) as detail,
        'Call notify.set_provider, or take the channel out of those kinds.' as hint

@@ -46,6 +46,8 @@ pub fn checks(now: Time) -> Vec<Check> {
         let hint = "Correct the spelling, or call notify.define_kind. Until then they reach only the inbox.";
         (format!("published but not defined: {}", kinds.join(", ")), hint.into())
     });
+    let failing =
+        [sql!("delivery/health", "providers"), sql!("delivery/health", "vapid")].map(found).concat();
     [
         Check::of(
             "worker",
@@ -54,7 +56,7 @@ pub fn checks(now: Time) -> Vec<Check> {
         ),
         Check::of("active", "the data was written in this database", said(copy)),
         Check::of("sending", "easy_ping.sending is on", said(off)),
-        Check::of("providers", "none is paused or failing", found(sql!("delivery/health", "providers"))),
+        Check::of("providers", "none is paused or failing", failing),
         Check::of(
             "channels",
             "every kind's channels have a provider",

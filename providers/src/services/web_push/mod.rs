@@ -100,9 +100,7 @@ impl Pusher {
     }
 
     pub fn request(&self, message: &Message) -> Result<RequestBuilder, Outcome> {
-        let subscription = serde_json::from_str(&message.address).unwrap_or_default();
-        let subscription =
-            Subscription::read(&subscription).map_err(|error| Outcome::BadAddress(error.message))?;
+        let subscription = Subscription::of(message)?;
         // The config may change again, so the subscription is kept.
         subscription
             .check_endpoint(self.allowed_origins.as_deref())
@@ -136,6 +134,11 @@ impl Sender for Pusher {
             404 | 410 => Err(Outcome::BadAddress(reply.summary())),
             // Microsoft's service throttles with a 406.
             406 | 429 => Err(reply.deferred()),
+            // `notify.health()` looks for these words.
+            401 | 403 => {
+                let service = Subscription::of(message)?.endpoint.origin().ascii_serialization();
+                Err(Outcome::Retry(format!("VAPID refused by {service} with {}", reply.summary())))
+            }
             400 | 413 => Err(Outcome::Rejected(reply.summary())),
             _ => Err(Outcome::Retry(reply.summary())),
         }

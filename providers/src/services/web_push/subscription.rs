@@ -3,7 +3,7 @@
 use super::public_network;
 use crate::config::parse;
 use crate::shared::{base64_text, push::MAX_ENDPOINT_BYTES};
-use crate::{ConfigError, Device};
+use crate::{ConfigError, Device, Message, Outcome};
 use base64::prelude::*;
 use serde_json::{Value, json};
 use url::{Origin, Url};
@@ -15,7 +15,12 @@ pub struct Subscription {
 }
 
 impl Subscription {
-    pub fn read(value: &Value) -> Result<Self, ConfigError> {
+    pub fn of(message: &Message) -> Result<Self, Outcome> {
+        Self::read(&serde_json::from_str(&message.address).unwrap_or_default())
+            .map_err(|error| Outcome::BadAddress(error.message))
+    }
+
+    fn read(value: &Value) -> Result<Self, ConfigError> {
         let endpoint = value["endpoint"].as_str().and_then(|text| parse::http_url(text).ok()).filter(|url| {
             url.as_str().len() <= MAX_ENDPOINT_BYTES && url.username().is_empty() && url.password().is_none()
         });

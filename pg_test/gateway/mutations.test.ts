@@ -59,6 +59,38 @@ test("a request may be far larger than a recipient's", async () => {
   expect(body).toHaveLength(40);
 });
 
+test("a realert makes the other database's item unread, and a later update does not", async () => {
+  const source = await cluster.database();
+  await source.call("set_provider", {
+    name: "hub",
+    type: "remote",
+    config: { url: gateway.url, key },
+  });
+  await source.query(
+    "select notify.define_kind('note', channels => '{remote}')",
+  );
+  const unreadAfter = async (revision: number, realert: boolean) => {
+    await db.call("mark_all_read", { recipient: "eve", tenant: "acme" });
+    const data = { title: `${revision}` };
+    await source.call("publish", {
+      recipient: "eve",
+      kind: "note",
+      key: "k",
+      revision,
+      realert,
+      data,
+    });
+    await until(async () => (await inbox("eve"))[0]?.title === data.title);
+    return db.value(
+      "select read_at is null from notify.inbox where recipient = 'eve'",
+    );
+  };
+  expect(await unreadAfter(1, false)).toBe(true);
+  expect(await unreadAfter(2, false)).toBe(false);
+  expect(await unreadAfter(3, true)).toBe(true);
+  expect(await unreadAfter(4, false)).toBe(false);
+});
+
 test("one database publishes into another's inbox, even while that one is down", async () => {
   const source = await (await startCluster()).database();
   await source.call("set_provider", {

@@ -15,6 +15,9 @@ select (jsonb_strip_nulls(jsonb_build_object(
                     'severity', severity, 'status', case when open then 'open' end, 'action_requested', action_requested,
                     'created_at', created_at, 'send_at', send_at, 'expires_at', expires_at, 'visibility', visibility,
                     'origin_subject', origin_subject, 'address', address,
+                    -- Whichever delivery first carries a realerted revision must say so, as the others will be duplicates.
+                    'realert', nullif(realerted_at >= least($2, (select min(w.created_at) from waiting w
+                                                                 where w.item = $1 and w.channel = $3)), false),
                     -- With no revision to tell them apart, the latest content must replace what the other side has.
                     'revised', revised or revision = 0 and key is not null))
                 || jsonb_build_object('data', coalesce(i.data, m.data))

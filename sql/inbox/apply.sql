@@ -34,6 +34,7 @@ set (revision, content_hash, fold, updated_at, send_at, expires_at, open, action
     (delivered_at, seen_at, read_at, archived_at, resolved_at, resolution, snoozed_until)
       = (select delivered_at, seen_at, read_at, archived_at, resolved_at, resolution, snoozed_until where not $30),
     arrival = case when $30 or i.box = 'u' and t.box = 'i' or send_at > $10 then $32 else arrival end,
+    realerted_at = case when $30 then $10 else realerted_at end,
     live = case when $30 then t.live else i.live end
 from unnest($1, $2, $3, $4, $5, $6) t (id, box, live, title, body, url)
 where i.id = t.id

@@ -24,6 +24,7 @@ create table notify_private.items (
     read_at timestamptz,
     archived_at timestamptz,
     resolved_at timestamptz,
+    realerted_at timestamptz,
     version integer not null,
     -- i: inbox, a: archived, u: unlisted (in no inbox), d: deleted, w: withdrawn. d and w hold no content.
     box "char" not null,

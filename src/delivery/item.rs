@@ -127,8 +127,9 @@ impl Contents {
 }
 
 /// The item as it stands now, as a mutation for another database's `apply`.
-pub fn as_mutation(item: &Item) -> Result<String> {
-    pg::query_one(sql!("delivery/item", "mutation"), &[&item.id]).ok_or_else(changed_meanwhile)
+pub fn as_mutation(item: &Item, channel: &str, published_at: Time) -> Result<String> {
+    pg::query_one(sql!("delivery/item", "mutation"), &[&item.id, &published_at, &channel])
+        .ok_or_else(changed_meanwhile)
 }
 
 fn changed_meanwhile() -> Error {

@@ -52,7 +52,7 @@ fn compose(cases: &[Case], key: Uuid, format: Format, contents: &mut Contents, n
     };
     let format = match format {
         Format::Mutation => {
-            message.data = item::as_mutation(item)?.into();
+            message.data = item::as_mutation(item, &delivery.channel, delivery.created_at)?.into();
             return Ok(Sealed { message, attachments: None, size: cases.len() });
         }
         Format::Email => render::Format::Email,

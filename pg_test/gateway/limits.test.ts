@@ -85,6 +85,14 @@ test("streams are capped for a recipient and in all, and closing one makes room"
   await ann.stream();
 });
 
+test("a recipient's streams don't count against another tenant's recipient of that name", async () => {
+  const { as } = await serve(db, { args: ["--max-recipient-streams", "1"] });
+  const [ours, theirs] = [await as("admin", { tenant: "acme" }), await as("admin", { tenant: "globex" })];
+  await ours.stream();
+  await theirs.stream();
+  expect((await theirs.get("/v1/events")).status).toBe(429);
+});
+
 test("a client that stops reading is dropped, and holds up nobody", async () => {
   const { as, metric, port, wakeUps } = await serve(db, { args: ["--write-timeout", "1"] });
   await wakeUps("listening");

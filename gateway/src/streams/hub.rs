@@ -25,6 +25,8 @@ pub struct Hub {
 /// However often it rings while its stream is busy, the stream reads once.
 #[derive(Default)]
 struct Bell {
+    /// Recipients of one name share a key, whatever their tenant.
+    tenant: String,
     rung: Notify,
     changed: AtomicBool,
 }
@@ -43,16 +45,17 @@ impl Hub {
         Self { bells: Mutex::default(), closed: false.into(), max_streams, max_recipient_streams, metrics }
     }
 
-    pub fn subscribe(self: &Arc<Self>, key: String) -> Result<Subscription> {
+    pub fn subscribe(self: &Arc<Self>, key: String, tenant: &str) -> Result<Subscription> {
         let mut bells = self.bells();
         if self.metrics.streams.get() as usize >= self.max_streams {
             return Err(Error::unavailable("this gateway has no room for another stream").retry_after(5));
         }
-        if bells.get(&key).map_or(0, Vec::len) >= self.max_recipient_streams {
+        let own = bells.get(&key).into_iter().flatten().filter(|bell| bell.tenant == tenant);
+        if own.count() >= self.max_recipient_streams {
             let error = format!("this recipient already has {} streams open", self.max_recipient_streams);
             return Err(Error::new(StatusCode::TOO_MANY_REQUESTS, error).hint("Close one.").retry_after(5));
         }
-        let bell = Arc::new(Bell::default());
+        let bell = Arc::new(Bell { tenant: tenant.to_owned(), ..Bell::default() });
         bells.entry(key.clone()).or_default().push(bell.clone());
         self.metrics.streams.inc();
         Ok(Subscription { hub: self.clone(), key, bell })

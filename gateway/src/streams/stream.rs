@@ -45,7 +45,7 @@ impl Stream {
         let caller = Arc::new(caller);
         let key = streams.db.call("wake_key").arg("recipient", &caller.recipient).get().await?;
         // Before the first read, so that no change falls between the two.
-        let subscription = streams.hub.subscribe(key)?;
+        let subscription = streams.hub.subscribe(key, &caller.tenant)?;
 
         let resume = last_event_id.map(EventId::parse);
         let read =

@@ -64,7 +64,7 @@ export class Gateway {
   async request<T>(method: string, path: string, body?: object): Promise<T> {
     const json = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
     const response = await this.open(path, { method, ...json, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return (response.status === 204 ? undefined : await response.json()) as T;
+    return (await response.json()) as T;
   }
 
   /** The successful response, after renewing the token once if need be. */

@@ -110,3 +110,18 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().filter(|seconds| (0.05..=3600.0).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.05 to 3600")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_origin_is_spelt_as_browsers_spell_it_and_is_never_a_pattern() {
+        assert_eq!(origin(" HTTPS://App.Acme.test:443/ ").unwrap(), "https://app.acme.test");
+        assert_eq!(origin("http://bücher.test:8080").unwrap(), "http://xn--bcher-kva.test:8080");
+        for refused in ["*", "https://*.acme.test", "acme.test", "https://acme.test/app", "null", "file:///"]
+        {
+            assert!(origin(refused).is_err(), "{refused}");
+        }
+    }
+}

@@ -44,6 +44,7 @@ async fn run(config: Config) -> Result<(), StartError> {
         auth: Authenticator::new(&config.jwt, db.clone())?,
         streams: Streams::start(&config, db.clone(), metrics.clone())?,
         rate_limiter: RateLimiter::start(config.rate_limit),
+        public_db: db.limited_to(config.pool_size.get().div_ceil(4)),
         db,
         metrics,
         config,

@@ -2,6 +2,7 @@
 
 mod jwks;
 mod jwt;
+mod tokens;
 
 use std::time::Duration;
 
@@ -9,11 +10,10 @@ use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
 use self::jwt::JwtVerifier;
+use self::tokens::TokenVerifier;
 use crate::config::JwtConfig;
 use crate::db::{Call, Database};
 use crate::error::{Error, Result, StartError};
-
-const DATABASE_TOKEN_PREFIX: &str = "ep_";
 
 #[derive(Deserialize)]
 pub struct Caller {
@@ -40,22 +40,18 @@ impl Caller {
 }
 
 pub struct Authenticator {
-    db: Database,
+    tokens: TokenVerifier,
     jwt: Option<JwtVerifier>,
 }
 
 impl Authenticator {
     pub fn new(config: &JwtConfig, db: Database) -> std::result::Result<Self, StartError> {
-        Ok(Self { db, jwt: JwtVerifier::new(config)? })
+        Ok(Self { tokens: TokenVerifier::start(db), jwt: JwtVerifier::new(config)? })
     }
 
     pub async fn identify(&self, token: &str) -> Result<Caller> {
-        if token.starts_with(DATABASE_TOKEN_PREFIX) {
-            let caller: Option<Caller> = self.db.call("verify_token").arg("token", token).get().await?;
-            return caller.ok_or_else(|| {
-                Error::unauthorized("the token is invalid or has expired")
-                    .hint("Make one with notify.token().")
-            });
+        if token.starts_with(tokens::PREFIX) {
+            return self.tokens.verify(token).await;
         }
         match &self.jwt {
             Some(jwt) => jwt.verify(token).await,

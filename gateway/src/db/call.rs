@@ -2,7 +2,6 @@
 
 use bytes::BytesMut;
 use serde::de::DeserializeOwned;
-
 use tokio_postgres::types::{Format, IsNull, ToSql, Type, to_sql_checked};
 
 use super::{Database, Param};

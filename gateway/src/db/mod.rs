@@ -3,18 +3,22 @@
 //! Each statement is one unnamed, self-contained round trip, and no session state is set, so the pool works
 //! through PgBouncer in transaction mode.
 
+mod batch;
 mod call;
 mod endpoint;
 mod failure;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use deadpool_postgres::{Manager, Object, Pool, PoolError, Runtime};
+use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tokio_postgres::Row;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+pub use self::batch::Batcher;
 pub use self::call::Call;
 pub use self::endpoint::Endpoint;
 use crate::error::{Error, Result, StartError, with_causes};
@@ -29,6 +33,8 @@ pub type Param = (Box<dyn ToSql + Send + Sync>, Type);
 pub struct Database {
     pool: Pool,
     tls: MakeRustlsConnect,
+    /// How many of the pool's connections this handle and its clones may hold.
+    share: Arc<Semaphore>,
 }
 
 impl Database {
@@ -58,13 +64,24 @@ impl Database {
             }
             Err(error) => tracing::warn!("answering 503 until the database can be reached: {error}"),
         }
-        Ok(Self { pool, tls })
+        Ok(Self { pool, tls, share: Arc::new(Semaphore::new(Semaphore::MAX_PERMITS)) })
+    }
+
+    /// A handle whose callers, however many, leave the rest of the pool to others.
+    pub fn limited_to(&self, connections: usize) -> Self {
+        Self { share: Arc::new(Semaphore::new(connections)), ..self.clone() }
     }
 
     pub async fn query(&self, sql: impl Into<String>, params: Vec<Param>) -> Result<Vec<Row>> {
+        let turn = timeout(POOL_WAIT, self.share.clone().acquire_owned()).await;
+        let turn = turn.map_err(|_| failure::unavailable())?;
         let client = self.pool.get().await.map_err(|_| failure::unavailable())?;
         // In a task of its own, or a caller who hangs up would return a busy connection to the pool.
-        let task = tokio::spawn(self.clone().run(client, sql.into(), params));
+        let run = self.clone().run(client, sql.into(), params);
+        let task = tokio::spawn(async move {
+            let _turn = turn;
+            run.await
+        });
         task.await.map_err(|error| Error::internal(&error))?
     }
 

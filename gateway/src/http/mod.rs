@@ -31,6 +31,8 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Gateway {
     pub config: Config,
     pub db: Database,
+    /// For calls that anyone can cause, with no token or before a key or signature is checked.
+    pub public_db: Database,
     pub auth: Authenticator,
     pub streams: Arc<Streams>,
     pub rate_limiter: RateLimiter,

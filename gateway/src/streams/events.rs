@@ -113,3 +113,48 @@ impl fmt::Display for EventId<'_> {
         self.digest.map_or(Ok(()), |digest| write!(f, ":{digest:x}"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn news(items: &[u32], reset: bool) -> News {
+        let counts = serde_json::json!({ "unseen": 0, "unread": 0, "open": 0 });
+        let news = serde_json::json!({ "cursor": "new", "reset": reset, "items": items, "signals": [], "counts": counts });
+        serde_json::from_str(&news.to_string()).unwrap()
+    }
+
+    fn field<'a>(events: &'a str, name: &str) -> Vec<&'a str> {
+        events.lines().filter_map(|line| line.strip_prefix(name)).collect()
+    }
+
+    fn items(events: &str) -> Vec<u32> {
+        field(events, "data: ").into_iter().filter_map(|data| data.parse().ok()).collect()
+    }
+
+    #[test]
+    fn a_client_cut_off_inside_a_batch_gets_just_the_rest() {
+        let sent = news(&[1, 2, 3], false).events(EventId::at("old"));
+        let ids = field(&sent, "id: ");
+        assert_eq!(ids[2..], ["new", "new"]);
+        for (id, rest) in [(ids[0], &[2, 3, 4][..]), (ids[1], &[3, 4])] {
+            let from = EventId::parse(id);
+            assert_eq!(from.cursor, "old");
+            assert_eq!(items(&news(&[1, 2, 3, 4], false).opening_events(Some(from))), rest);
+        }
+    }
+
+    #[test]
+    fn a_batch_that_now_starts_otherwise_is_sent_whole() {
+        let sent = news(&[1, 2, 3], false).events(EventId::at("old"));
+        let from = EventId::parse(field(&sent, "id: ")[1]);
+        assert_eq!(items(&news(&[9, 2, 3], false).opening_events(Some(from))), [9, 2, 3]);
+    }
+
+    #[test]
+    fn no_event_before_a_reset_moves_the_cursor() {
+        let sent = news(&[1, 2], true).opening_events(Some(EventId::at("old")));
+        let cursors: Vec<_> = field(&sent, "id: ").into_iter().map(|id| EventId::parse(id).cursor).collect();
+        assert_eq!(cursors, ["old", "old", "old", "new"]);
+    }
+}

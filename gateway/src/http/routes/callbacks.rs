@@ -36,7 +36,7 @@ async fn receive_callback(
     headers: HeaderMap,
     body: std::result::Result<Bytes, BytesRejection>,
 ) -> Result<&'static str> {
-    let call = (gateway.db.call("receive_callback"))
+    let call = (gateway.public_db.call("receive_callback"))
         .arg("provider", provider?.0)
         .arg("url", public_url(&gateway.config, &uri, &headers))
         .arg("headers", as_json(&headers).to_string())

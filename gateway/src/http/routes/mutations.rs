@@ -7,6 +7,7 @@ use utoipa_axum::routes;
 
 use super::schemas::Applied;
 use super::{RawJson, Routes};
+use crate::db::Database;
 use crate::error::{Error, Result};
 use crate::http::Shared;
 use crate::http::extract::{Body, bearer};
@@ -36,13 +37,13 @@ async fn apply_mutations(State(gateway): Shared, request: Request) -> Result<Raw
         Error::unauthorized("a remote key is required")
             .hint("Make one with notify.create_remote_key(), and send it as `Authorization: Bearer <key>`.")
     })?;
-    let apply = |mutations: String| {
-        gateway.db.call("apply_remote").arg("key", &key).arg("mutations", mutations).json_array()
+    let apply = async |db: &Database, mutations: String| {
+        db.call("apply_remote").arg("key", &key).arg("mutations", mutations).json_array().await
     };
     // Applying nothing proves the key, before a stranger can make us hold a large body.
-    apply("[]".into()).await?;
+    apply(&gateway.public_db, "[]".into()).await?;
 
     let _turn = UPLOADS.acquire().await;
     let Body(mutations) = Body::<Box<RawValue>>::from_request(request, &()).await?;
-    apply(Box::<str>::from(mutations).into()).await.map(RawJson)
+    apply(&gateway.db, Box::<str>::from(mutations).into()).await.map(RawJson)
 }

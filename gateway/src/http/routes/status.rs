@@ -30,7 +30,7 @@ struct Health {
 /// Whether the gateway can use the database
 #[utoipa::path(get, path = "/healthz", security(()), responses((status = OK, description = "It can.", body = Health)))]
 async fn health(State(gateway): Shared) -> Result<Json<Health>> {
-    gateway.db.call("wake_key").arg("recipient", "anyone").json().await?;
+    gateway.public_db.call("wake_key").arg("recipient", "anyone").json().await?;
     Ok(Json(Health {
         status: "ok",
         wake_ups: if gateway.streams.listening() { "listening" } else { "polling" },

@@ -85,7 +85,8 @@ async fn unsubscribe(
 
 async fn scope(gateway: &Gateway, link: &Link) -> Result<Scope> {
     gateway.rate_limiter.check(&link.token)?;
-    let scope: Option<Scope> = gateway.db.call("unsubscribe_info").arg("token", &link.token).get().await?;
+    let scope: Option<Scope> =
+        gateway.public_db.call("unsubscribe_info").arg("token", &link.token).get().await?;
     scope.ok_or_else(|| Error::new(StatusCode::BAD_REQUEST, "the link is invalid or has expired"))
 }
 

@@ -66,9 +66,7 @@ test("a realert makes the other database's item unread, and a later update does 
     type: "remote",
     config: { url: gateway.url, key },
   });
-  await source.query(
-    "select notify.define_kind('note', channels => '{remote}')",
-  );
+  await source.query("select notify.define_kind('note', channels => '{remote}')");
   const unreadAfter = async (revision: number, realert: boolean) => {
     await db.call("mark_all_read", { recipient: "eve", tenant: "acme" });
     const data = { title: `${revision}` };
@@ -81,9 +79,7 @@ test("a realert makes the other database's item unread, and a later update does 
       data,
     });
     await until(async () => (await inbox("eve"))[0]?.title === data.title);
-    return db.value(
-      "select read_at is null from notify.inbox where recipient = 'eve'",
-    );
+    return db.value("select read_at is null from notify.inbox where recipient = 'eve'");
   };
   expect(await unreadAfter(1, false)).toBe(true);
   expect(await unreadAfter(2, false)).toBe(false);

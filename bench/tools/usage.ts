@@ -1,18 +1,9 @@
-// What a process uses, as Linux reports it.
+import { defer, megabytes } from "../../pg_test/harness/index.ts";
 
-import { readFileSync } from "node:fs";
-import { defer } from "../../pg_test/harness/index.ts";
-
-const TICKS_PER_SECOND = 100;
+export { cpuSeconds, megabytes } from "../../pg_test/harness/index.ts";
 
 /** The megabytes that a worker may gain and still count as flat. */
 export const FLAT = { atMost: 20 };
-
-/** RssAnon is private memory, so it leaves out shared buffers and code. VmHWM is the most that was ever resident. */
-export function megabytes(pid: number | undefined, field: "RssAnon" | "VmHWM" = "RssAnon"): number {
-  const kilobytes = readFileSync(`/proc/${pid}/status`, "utf8").match(`${field}:\\s*(\\d+)`)?.[1];
-  return Number(kilobytes) / 1024;
-}
 
 /** Samples private memory until the scope ends. The function that it returns gives the peak so far. */
 export function watchMemory(pid: number | undefined): () => number {
@@ -28,12 +19,4 @@ export function watchMemory(pid: number | undefined): () => number {
   }, 50);
   defer(() => clearInterval(timer));
   return sample;
-}
-
-/** CPU seconds used by a process and by those of its children that have exited. */
-export function cpuSeconds(pid: number): number {
-  const afterName = readFileSync(`/proc/${pid}/stat`, "utf8")
-    .replace(/^.*\) /s, "")
-    .split(" ");
-  return afterName.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND;
 }

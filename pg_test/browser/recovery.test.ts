@@ -83,7 +83,7 @@ test("replaces a stream that has gone silent, and polls when a proxy holds the n
 test("shows an item whose transaction began earlier and committed while it was away", async () => {
   const { db, open, publish, site } = await scene();
   const smtp = await startSmtp();
-  await db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await db.sendMailTo(smtp);
   await db.query(`select notify.set_recipient('alice', email => 'alice@example.com');
                   select notify.define_kind('slow', channels => '{inbox,email}', title => 'T1')`);
   const tab = await (await open()).live();

@@ -18,7 +18,7 @@ const off = (db: Database, tenant = "") =>
 test("optional email carries the link and the one-click headers, and required email neither", async () => {
   const db = await setUp();
   const smtp = await startSmtp();
-  await db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await db.sendMailTo(smtp);
   await db.query("select notify.publish('alice', 'news'), notify.publish('alice', 'invoice')");
   const mails = await smtp.received(2);
   const [news, invoice] = ["News", "Invoice"].map((subject) => mails.find((mail) => mail.subject === subject));

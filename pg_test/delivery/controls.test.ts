@@ -65,7 +65,7 @@ test.each(Object.keys(changesOfMind))("%s stops a delayed message, a digest and 
 
 test("a suppressed address is skipped until the suppression ends or is lifted", async () => {
   const [app, smtp] = [await startApp(cluster), await startSmtp()];
-  await app.db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await app.db.sendMailTo(smtp);
   await app.db.query(`select notify.define_kind('note', channels => '{email}', title => 'Note');
                       select notify.set_recipient(name, email => name || '@example.com') from unnest('{alice,bob}'::text[]) name;
                       select notify.suppress('email', ' Alice@Example.com', now() + interval '1 day'), notify.suppress('email', 'bob@example.com')`);

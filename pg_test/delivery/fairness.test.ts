@@ -20,11 +20,7 @@ function slowDown(sink: Sink, milliseconds: number) {
 test("a silent SMTP server delays no webhook, and each attempt ends at its deadline", async () => {
   const [app, smtp] = [await startApp(cluster), await startSmtp()];
   smtp.onConnect = () => "hang";
-  await app.db.call("set_provider", {
-    name: "mail",
-    type: "smtp",
-    config: { url: smtp.url, from: "hi@acme.test", timeout: 3 },
-  });
+  await app.db.sendMailTo(smtp, { timeout: 3 });
   await app.db.query(`select notify.define_kind('letter', channels => '{email}', title => 'Letter');
                       select notify.publish('u' || n, 'letter', address => '{"email": "u@example.com"}') from generate_series(1, 200) n`);
   await until(() => smtp.connections === 10);

@@ -39,6 +39,24 @@ test("attempts don't run out while nothing else gets through", async () => {
   expect(await app.delivery(id)).toMatchObject({ status: "sent" });
 });
 
+const alice = { recipient: "alice" };
+
+test.each([
+  ["set_preference", { ...alice, channel: "webhook", enabled: false }, ["opted_out"]],
+  ["withdraw", { ...alice, kind: "note", key: "k" }, ["withdrawn"]],
+  ["cancel", undefined, ["withdrawn"]],
+  // Erasure takes the log too.
+  ["forget_recipient", alice, []],
+])("%s between two attempts stops the second", async (name, args, reasons) => {
+  const app = await startApp(cluster);
+  app.sink.reply = () => 500;
+  const { id } = await app.delivery(await app.publish("alice", { key: "k" }), "status = 'pending' and attempts = 1");
+  await app.db.call(name, args ?? { ids: [id] });
+  await app.pass("1 hour");
+  expect(await app.db.column("select reason from notify.deliveries where kind = 'note'")).toEqual(reasons);
+  expect(app.reached).toEqual(["alice"]);
+});
+
 test("Retry-After holds the whole provider for that long, and uses no attempt", async () => {
   const app = await startApp(cluster);
   app.sink.reply = () => ({ status: 429, headers: { "retry-after": "30" } });
@@ -66,7 +84,7 @@ test("a short Retry-After ends by the real clock, with nothing else to wake the 
 test("a channel that fails is retried alone, and the others don't wait for it", async () => {
   const [app, smtp, twilio] = [await startApp(cluster), await startSmtp(), await new Twilio().start()];
   smtp.onMessage = () => (smtp.messages.length > 2 ? "accept" : "451 try later");
-  await app.db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await app.db.sendMailTo(smtp);
   await app.db.call("set_provider", { name: "text", type: "twilio", config: twilio.config });
   await app.db.query(`select notify.set_recipient('alice', email => 'alice@example.com', phone => '+14155550100');
                       select notify.define_kind('note', channels => '{inbox,email,sms,webhook}', title => 'Note')`);

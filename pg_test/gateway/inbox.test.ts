@@ -52,7 +52,7 @@ test("each mark does what its name says", async () => {
   expect(await mark("read")).toMatchObject({ read_at: expect.any(Date) });
   expect(await mark("unread")).toMatchObject({ read_at: null });
   expect(await mark("archive")).toBeUndefined();
-  expect(await mark("unarchive")).toBeDefined();
+  expect(await mark("unarchive")).toMatchObject({ id, archived_at: null });
   expect(await mark("delete")).toBeUndefined();
 });
 

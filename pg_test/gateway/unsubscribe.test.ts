@@ -5,7 +5,7 @@ import { setUp } from "./gateway.ts";
 const { db, gateway } = await setUp(await startCluster());
 const smtp = await startSmtp();
 const visitor = gateway.anonymous;
-await db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+await db.sendMailTo(smtp);
 await db.call("configure", { name: "public_url", value: gateway.url });
 await db.query(`
   select notify.define_kind(kind, channels => '{inbox,email}', title => 'Hi', category => category, label => label)

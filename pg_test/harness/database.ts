@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { Cluster } from "./cluster.ts";
 import { connect, type Row, Session } from "./session.ts";
+import type { SmtpServer } from "./smtp.ts";
 import { pgProgram, run, temporaryDirectory } from "./system.ts";
 import { until } from "./until.ts";
 
@@ -26,6 +27,15 @@ export class Database extends Session {
     await this.query(`create role ${role} login`);
     if (level) await this.call("grant_access", { role, level, ...binding });
     return this.connect(role);
+  }
+
+  /** Sets an email provider called `mail` that sends to this server. */
+  async sendMailTo(smtp: SmtpServer, config: Row = {}): Promise<void> {
+    await this.call("set_provider", {
+      name: "mail",
+      type: "smtp",
+      config: { url: smtp.url, from: "hi@acme.test", ...config },
+    });
   }
 
   /** Moves the notification clock. */

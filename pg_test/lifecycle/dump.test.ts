@@ -75,7 +75,7 @@ test("the owner's dump and a parallel restore bring back every row, link and gra
 test("a copy in another cluster, without the roles, sends nothing until it is activated", async () => {
   const [db, smtp] = [await still.database(), await startSmtp()];
   await db.role("app");
-  await db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await db.sendMailTo(smtp);
   await db.call("set_recipient", { recipient: "alice", email: "alice@example.com" });
   const next = await follow(db);
   await publishSeries(db, 3, "channels => '{inbox,email}'");

@@ -3,14 +3,11 @@ import type { Database, Session } from "../harness/index.ts";
 /** The tables that no dump has, as they describe one installation. */
 export const LEFT_OUT = ["false_starts", "installation"];
 
-export function tablesOf(db: Session): Promise<string[]> {
-  return db.column("select tablename from pg_tables where schemaname = 'notify_private' order by 1");
-}
-
 /** Every private table's rows, as text. */
 export async function contentsOf(db: Session): Promise<Record<string, string[]>> {
   const contents: Record<string, string[]> = {};
-  for (const table of await tablesOf(db)) {
+  const tables = await db.column("select tablename from pg_tables where schemaname = 'notify_private' order by 1");
+  for (const table of tables) {
     contents[table] = await db.column(`select t::text from notify_private.${table} t order by 1`);
   }
   return contents;

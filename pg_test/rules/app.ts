@@ -7,7 +7,7 @@ export const DRIVERS = ["run()", "the worker"] as const;
 export type Driver = (typeof DRIVERS)[number];
 
 /** A Monday. */
-export const START = "2027-06-07T00:00:00Z";
+const START = "2027-06-07T00:00:00Z";
 
 /** `10:00` is on the day of START, `+2 10:00` two days later, and `2027-03-27 10:00` as written. All are UTC. */
 export function time(text: string): Date {

@@ -72,7 +72,7 @@ test("the digests that a paused provider held go as one, even if their newest it
 test("an emailed digest has the one-click headers and footer, and its link stops the next but for required kinds", async () => {
   const app = await startApp("the worker");
   const smtp = await startSmtp();
-  await app.db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await app.db.sendMailTo(smtp);
   await app.db.call("configure", { name: "public_url", value: "https://notify.acme.test" });
   await app.route({ kind: null, digest: "hourly" });
   const kinds = ["reply", "news", "invoice"];

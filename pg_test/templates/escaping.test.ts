@@ -7,7 +7,7 @@ const NAME = "O'Neil & <b>Co</b>";
 
 async function withMail() {
   const [db, smtp] = [await cluster.database(), await startSmtp()];
-  await db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+  await db.sendMailTo(smtp);
   await db.call("set_recipient", { recipient: "alice", email: "alice@example.com", phone: "+14155550100" });
   return { db, smtp };
 }

@@ -39,6 +39,7 @@ test("a database can be copied and renamed in mid-send: the original carries on,
     cluster.log().includes(`nothing is sent until notify.activate() is called (database "${copy.db.name}")`),
   );
   expect(await copy.problems()).toMatchObject([{ name: "active", hint: expect.stringContaining("notify.activate") }]);
+  expect(await copy.db.column("select title from notify.inbox")).toEqual(["Note"]);
   expect(app.reached).toHaveLength(3);
   await cluster.admin.query("drop database renamed with (force)");
 });

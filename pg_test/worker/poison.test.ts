@@ -81,5 +81,5 @@ test("a lock is never taken for a bad row", async () => {
   await locker.query("begin; lock notify_private.parcels in share mode");
   await app.fanOut(100);
   await locker.query("select pg_sleep(2); rollback");
-  await app.count(100);
+  await app.count(100, "status = 'sent' and attempts = 1");
 });

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { App, startApp, timed } from "../delivery/app.ts";
-import { defer, startCluster, until } from "../harness/index.ts";
-import { pgProgram, run, temporaryDirectory, unprivileged } from "../harness/system.ts";
+import { defer, pgProgram, run, startCluster, temporaryDirectory, unprivileged, until } from "../harness/index.ts";
+import { follow } from "../inbox/support.ts";
 
 const inAnHour = () => ({ send_at: new Date(Date.now() + 3_600_000) });
 
@@ -21,8 +21,10 @@ test("a standby reads and sends nothing, and once promoted sends what was queued
   expect(await app.db.rows("select from pg_stat_activity where backend_type like 'easy_ping%'")).toEqual([]);
   expect(standby.log()).not.toMatch(/ERROR|WARNING/);
 
+  const next = await follow(app.db);
   await primary.stop();
   await standby.promote();
+  expect((await next()).reset).toBe(true);
   await app.pass("2 hours");
   await app.count(2);
   expect(app.reached).toEqual(["now", "later"]);

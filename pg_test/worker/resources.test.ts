@@ -1,18 +1,9 @@
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { startApp } from "../delivery/app.ts";
-import { startCluster, until } from "../harness/index.ts";
+import { cpuSeconds, megabytes, startCluster, until } from "../harness/index.ts";
 
 const cluster = await startCluster({ "easy_ping.max_workers": 8, max_worker_processes: 12, autovacuum: "off" });
-
-const privateMegabytes = (pid: number) =>
-  Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
-
-function cpuSeconds(pid: number): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11);
-  return (Number(user) + Number(system)) / 100;
-}
 
 test("with no work, or work that must wait, it uses under 1% of a core and writes no log line or WAL", async () => {
   await cluster.database({ extension: false });
@@ -52,7 +43,7 @@ test(
       await app.fanOut(count, { data: { text: "x".repeat(1000) } });
       await until(() => answered >= goal, { timeout: 80_000 });
       await app.settle();
-      return privateMegabytes(await app.db.workerPid());
+      return megabytes(await app.db.workerPid());
     };
     const warm = await send(10_000);
     // A leak of one message for each delivery would be 30 MB.
@@ -69,17 +60,3 @@ test(
     await until(() => app.db.value("select n_tup_del > 0 from pg_stat_all_tables where relname = 'parcels'"));
   },
 );
-
-test("publishing over and over in one transaction leaves the caller's memory flat", async () => {
-  const { db } = await startApp(cluster);
-  const pid = await db.value("select pg_backend_pid()");
-  const publish = (count: number) =>
-    db.query(`do $$ begin for n in 1..${count} loop
-    perform notify.publish('u' || n, 'note', jsonb_build_object('text', repeat('x', 500))); end loop; end $$`);
-  await db.query("begin");
-  await publish(2000);
-  const warm = privateMegabytes(pid);
-  await publish(20_000);
-  expect(privateMegabytes(pid) - warm).toBeLessThan(4);
-  await db.query("rollback");
-});

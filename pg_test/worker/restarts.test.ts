@@ -16,7 +16,7 @@ test.each(Object.keys(interruptions))(
   "%s in mid-send loses nothing, and the retry has the same key and body",
   async (name) => {
     const [app, smtp] = [await startApp(cluster), await startSmtp()];
-    await app.db.call("set_provider", { name: "mail", type: "smtp", config: { url: smtp.url, from: "hi@acme.test" } });
+    await app.db.sendMailTo(smtp);
     await app.db.query(`select notify.set_recipient('alice', email => 'alice@example.com');
                       select notify.define_kind('note', channels => '{email,webhook}', title => 'Note {{ n }}')`);
     app.sink.reply = () => (app.sink.requests.length > 1 ? 200 : "hang");

@@ -1,8 +1,8 @@
 // These pages print a result under their examples. Each must be what the example gives.
 
 import { expect, test } from "vitest";
-import { examplesOf, nodesOf } from "../docs/page.ts";
 import { startCluster } from "../harness/index.ts";
+import { examplesOf, nodesOf } from "./page.ts";
 
 const cluster = await startCluster();
 

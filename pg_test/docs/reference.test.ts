@@ -35,3 +35,12 @@ test("the reference names every view, and nothing that doesn't exist", async () 
   const documented = new Set(mentions.filter(({ signature }) => !signature).map(({ name }) => name));
   expect([...documented].filter((name) => views.includes(name) || !functions.has(name)).sort()).toEqual(views.sort());
 });
+
+test("the operations page explains every health check and server setting", async () => {
+  const named = nodesOf("docs/operations.md").flatMap((node) => (node.type === "inlineCode" ? [node.value] : []));
+  // These two are a session's own, and belong to the page on access.
+  const names = await db.column(`select name from notify.health() union select name from pg_settings
+                                 where name like 'easy_ping.%' and name not in ('easy_ping.recipient', 'easy_ping.tenant')`);
+  expect(names).toEqual(expect.arrayContaining(["worker", "easy_ping.sending"]));
+  expect(names.filter((name) => !named.includes(name))).toEqual([]);
+});

@@ -23,6 +23,7 @@ from (values (true), (false)) part (open),
 -- name: version
 -- Tombstones count too, so that a publish and its withdrawal don't bring an old version back.
 select to_hex(coalesce(bit_xor(uuid_hash_extended(
-           id, version * 4::bigint + shows(i, $6)::integer + 2 * coalesce(expires_at <= $6, false)::integer)), 0))
+           id, version * 4::bigint + shows(i, $6)::integer + 2 * coalesce(expires_at <= $6, false)::integer)), 0)
+              # (select coalesce(bit_xor(uuid_hash_extended(id, 0)), 0) from watermarks where recipient = $1))
 from items i
 where in_scope(i, $1, $2, $3, $4, $5) and box = any ('{i,a,d,w}')

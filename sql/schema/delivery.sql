@@ -154,7 +154,9 @@ create trigger changed after insert or delete on notify_private.undefined_kinds
 
 create view notify_private.sendable as
 select id, tenant, recipient, kind, subject, rule, source, actor, box = 'w' as withdrawn, box = 'd' as deleted,
-       read_at is not null or archived_at is not null or resolved_at is not null as read,
+       coalesce(read_at, archived_at, resolved_at,
+                case when recipient = any (array(select recipient from notify_private.watermarks))
+                     then (notify_private.marks_of(id)).read_at end) is not null as read,
        origin_system = 'reminder' as is_reminder, created_at, send_at, expires_at, address::text, attachments, message,
        case when pg_column_size(data) < 1000 and pg_column_compression(data) is null then data::text end as json
 from notify_private.items;

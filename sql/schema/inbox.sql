@@ -61,7 +61,9 @@ create table notify_private.items (
     body text,
     url text,
     data jsonb,
-    address jsonb
+    address jsonb,
+    -- The watermarks that no longer apply, as it was changed after them.
+    past_watermarks uuid[]
 ) with (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
 
 -- Inboxes differ in size by thousands of times. With no statistics every one gets the same plan, an

@@ -6,6 +6,7 @@ use crate::catalog::kinds;
 use crate::delivery::health::{self, Check};
 use crate::delivery::{Item, callbacks, explain, operate, retention};
 use crate::inbox::apply::check_data;
+use crate::inbox::watermarks::{self, Progress};
 use crate::model::{Code, Error, Time, limits, required};
 use crate::pg::{self, Jsonb, Sql};
 use crate::rules::decide::Decision;
@@ -38,6 +39,7 @@ fn run() -> i64 {
         sources::rewind();
         while sources::sweep(now)?.is_some_and(|next| next <= now) {}
         let handled = operate::run(sources::closed, pg::clock::now());
+        while watermarks::sweep() == Progress::Made {}
         while retention::sweep(now) {}
         Ok(handled)
     })

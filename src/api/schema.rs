@@ -7,10 +7,12 @@ use pgrx::prelude::*;
 
 extension_sql_file!("../../sql/schema/installation.sql", bootstrap);
 extension_sql_file!("../../sql/schema/inbox.sql", name = "inbox");
-extension_sql_file!("../../sql/schema/delivery.sql", name = "delivery", requires = ["inbox"]);
+extension_sql_file!("../../sql/schema/conditions.sql", name = "conditions", requires = ["inbox"]);
+extension_sql_file!("../../sql/schema/watermarks.sql", name = "watermarks", requires = ["conditions"]);
+extension_sql_file!("../../sql/schema/delivery.sql", name = "delivery", requires = ["watermarks"]);
 extension_sql_file!("../../sql/schema/catalog.sql", name = "catalog");
 extension_sql_file!("../../sql/schema/catalog_people.sql", name = "catalog_people");
-extension_sql_file!("../../sql/schema/views.sql", name = "views", requires = ["inbox"]);
+extension_sql_file!("../../sql/schema/views.sql", name = "views", requires = ["watermarks"]);
 extension_sql_file!(
     "../../sql/schema/retention.sql",
     name = "retention",

@@ -5,7 +5,7 @@ use super::feed;
 use super::moment::{self, Moment, Since};
 use super::scope::Scope;
 use crate::model::Result;
-use crate::pg::{self, sql};
+use crate::pg::sql;
 use chrono::TimeDelta;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -45,11 +45,9 @@ impl News {
     /// False if there is too much.
     fn gather(&mut self, scope: &Scope, since: &Since) -> bool {
         let (fresh, limit) = (scope.now - SIGNAL_LIFE, MAX_ITEMS + 1);
-        let rows = pg::read(
-            sql!("inbox/catch_up", "news"),
-            &scope.and(&[&since.params(), &[&fresh, &limit]]),
-            |row| (row.get::<bool>("listed"), row.get::<bool>("signal"), feed::entry(row)),
-        );
+        let rows = scope.read(sql!("inbox/catch_up", "news"), &[&since.params(), &[&fresh, &limit]], |row| {
+            (row.get::<bool>("listed"), row.get::<bool>("signal"), feed::entry(row))
+        });
         if rows.len() as i64 > MAX_ITEMS
             || rows.iter().map(|row| row.2.get().len()).sum::<usize>() > MAX_BYTES
         {

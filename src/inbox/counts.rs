@@ -20,10 +20,9 @@ impl Counts {
 
 pub fn exact(scope: &Scope) -> Counts {
     let read = |row: &pg::Row| (Counts::from_row(row), row.get::<bool>("exact"));
-    match pg::read(sql!("inbox/counts", "plain"), &scope.and(&[]), read).remove(0) {
+    match scope.read(sql!("inbox/counts", "plain"), &[], read).remove(0) {
         (counts, true) => counts,
-        _ => pg::read(sql!("inbox/counts", "folded"), &scope.and(&[&[&None::<i64>]]), Counts::from_row)
-            .remove(0),
+        _ => scope.read(sql!("inbox/counts", "folded"), &[&[&None::<i64>]], Counts::from_row).remove(0),
     }
 }
 
@@ -41,7 +40,7 @@ pub fn capped(scope: &Scope, cap: i64) -> Result<Counts> {
         let enough = counts.unseen >= cap && (all_open || counts.open >= cap);
         (enough || all_open && all_others).then_some(counts)
     };
-    let newest = pg::read(sql!("inbox/counts", "folded"), &scope.and(&[&[&cap]]), settled).remove(0);
+    let newest = scope.read(sql!("inbox/counts", "folded"), &[&[&cap]], settled).remove(0);
     let Counts { unseen, unread, open } = newest.unwrap_or_else(|| exact(scope));
     Ok(Counts { unseen: unseen.min(cap), unread: unread.min(cap), open: open.min(cap) })
 }

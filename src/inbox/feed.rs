@@ -69,7 +69,7 @@ pub fn page(scope: &Scope, filter: &Filter, size: i32, cursor: Option<&str>, tot
     while entries.len() <= size {
         let wanted = (size + 1 - entries.len()) as i64;
         let rest: [&dyn Param; 5] = [&from.created_at, &from.id, &folds, &wanted, &since.at];
-        let rows = pg::read(filter.statement(), &scope.and(&[&filter.params(), &rest]), |row| {
+        let rows = scope.read(filter.statement(), &[&filter.params(), &rest], |row| {
             (Position { created_at: row.get("created_at"), id: row.get("id") }, row.get("fold"), entry(row))
         });
         let exhausted = (rows.len() as i64) < wanted;
@@ -94,12 +94,12 @@ pub fn page(scope: &Scope, filter: &Filter, size: i32, cursor: Option<&str>, tot
         Some(group) => group.fold_into(entry, scope),
         None => entry,
     });
-    let count = || pg::read_one(sql!("inbox/feed", "total"), &scope.and(&[&filter.params()]));
+    let count = || scope.read(sql!("inbox/feed", "total"), &[&filter.params()], |row| row.at(0)).remove(0);
     Ok(Page {
         items: items.collect(),
         next_cursor,
         as_of: moment::encode(&first_page),
-        total: total.then(count).flatten(),
+        total: total.then(count),
     })
 }
 

@@ -35,14 +35,14 @@ impl Group {
         start: Position,
     ) -> Self {
         let rest: [&dyn Param; 3] = [&start.created_at, &start.id, &NAMED];
-        let params = scope.and(&[&filter.params(), &[&fold], &first_page.params(), &rest]);
+        let params: [&[&dyn Param]; 4] = [&filter.params(), &[&fold], &first_page.params(), &rest];
         let group = |row: &pg::Row| Self {
             count: row.get("count"),
             passed: row.get("passed"),
             ids: row.get("ids"),
             actors: row.get("actors"),
         };
-        pg::read(sql!("inbox/feed", "fold"), &params, group).remove(0)
+        scope.read(sql!("inbox/feed", "fold"), &params, group).remove(0)
     }
 
     /// `newest` is the entry of the group's newest item.

@@ -1,8 +1,8 @@
 //! What a recipient does to items. Each call chooses rows, then changes those that need it.
 
-use super::changes;
 use super::moment::{self, Moment, Since};
 use super::scope::Scope;
+use super::{changes, watermarks};
 use crate::model::{Result, Time};
 use crate::pg::{self, Jsonb, Param, sql};
 use uuid::Uuid;
@@ -34,6 +34,10 @@ impl Chosen {
         Self::by(sql!("inbox/marks", "locked"), &[&ids])
     }
 
+    fn among(scope: &Scope, statement: &'static str, rest: &[&[&dyn Param]]) -> Self {
+        Self::by(watermarks::minding(statement, watermarks::lie_on(scope.recipient)), &scope.and(rest))
+    }
+
     fn by(statement: &'static str, params: &[&dyn Param]) -> Self {
         let rows = pg::query(statement, params, |row| (row.get::<Uuid>("id"), row.get::<i64>("arrival")));
         let (ids, arrivals) = rows.into_iter().unzip();
@@ -51,6 +55,7 @@ impl Chosen {
     /// Returns those that changed.
     fn mark(&self, mark: Mark, scope: &Scope) -> Vec<Uuid> {
         let set = |state: &str, until: Option<Time>| {
+            watermarks::pass(&self.ids, None);
             let params: [&dyn Param; 5] = [&self.ids, &self.arrivals, &state, &scope.now, &until];
             pg::query(sql!("inbox/marks", "set"), &params, |row| row.at(0))
         };
@@ -90,12 +95,18 @@ pub fn named(scope: &Scope, ids: &[Uuid], mark: Mark) -> i64 {
 pub fn all(scope: &Scope, as_of: Option<&str>, mark: Mark) -> Result<i64> {
     let since = match as_of {
         Some(text) => moment::decode::<Moment>("as_of", "the as_of of a feed", text)?.since(),
-        None => Some(Since::the_end()),
+        None => Some(Since::now(scope.now)),
     };
     let since = since.ok_or_else(|| moment::outdated("as_of"))?;
     let statement =
         if mark == Mark::Deleted { sql!("inbox/marks", "read") } else { sql!("inbox/marks", "unread") };
-    let chosen = Chosen::by(statement, &scope.and(&[&since.params(), &[&(mark == Mark::Seen)]]));
+    let chosen = Chosen::among(scope, statement, &[&since.params(), &[&(mark == Mark::Seen)]]);
+    let Chosen { ids, arrivals } = &chosen;
+    if mark != Mark::Deleted
+        && watermarks::place(scope, ids, &since.and_all_to_come(arrivals), mark == Mark::Read)
+    {
+        return Ok(ids.len() as i64);
+    }
     Ok(chosen.mark(mark, scope).len() as i64)
 }
 

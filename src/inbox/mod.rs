@@ -9,3 +9,4 @@ mod fold;
 pub mod marks;
 mod moment;
 pub mod scope;
+pub mod watermarks;

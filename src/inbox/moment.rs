@@ -40,10 +40,17 @@ impl Moment {
 }
 
 impl Since {
-    /// Nothing is later than this.
-    pub fn the_end() -> Self {
-        let unseen = Unseen { first: 0, last: -1, running: Vec::new(), own: None };
-        Self { at: Time::MAX_UTC, unseen, own_until: Uuid::nil() }
+    /// Only what this statement can't see, or what is yet to show, is later.
+    pub fn now(at: Time) -> Self {
+        let unseen = Snapshot::active().unseen().expect("a server has reached its own snapshot");
+        Self { at, unseen, own_until: Uuid::max() }
+    }
+
+    /// Takes in transactions yet to start, up to the first of these arrivals that another cluster gave.
+    pub fn and_all_to_come(mut self, arrivals: &[i64]) -> Self {
+        let restored = arrivals.iter().filter(|arrival| **arrival > self.unseen.last).min();
+        self.unseen.last = restored.map_or(i64::MAX, |arrival| arrival - 1);
+        self
     }
 
     pub fn params(&self) -> [&dyn Param; 6] {

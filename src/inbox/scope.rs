@@ -1,9 +1,11 @@
 //! Whose items a call is about.
 
+use super::watermarks;
 use crate::catalog::access::Rights;
 use crate::model::states::Audience;
 use crate::model::{Result, Time, limits, required};
 use crate::pg::{self, Param, Role};
+use std::cell::OnceCell;
 
 /// The arguments that every reading function and mark has.
 pub struct Whose<'a> {
@@ -22,6 +24,7 @@ pub struct Scope<'a> {
     legacy_origins: Option<Vec<String>>,
     /// One reading of the clock, so that a call's statements agree on what shows.
     pub now: Time,
+    has_watermark: OnceCell<bool>,
 }
 
 impl<'a> Scope<'a> {
@@ -34,12 +37,31 @@ impl<'a> Scope<'a> {
             rights.check_operator()?;
         }
         let Whose { app, legacy_origins, .. } = whose;
-        Ok(Self { recipient, tenant, operator, app, legacy_origins, now: pg::clock::now() })
+        Ok(Self {
+            recipient,
+            tenant,
+            operator,
+            app,
+            legacy_origins,
+            now: pg::clock::now(),
+            has_watermark: OnceCell::new(),
+        })
+    }
+
+    /// Runs a statement on the caller's snapshot, with the scope as its first parameters.
+    pub(super) fn read<T>(
+        &self,
+        statement: &'static str,
+        rest: &[&[&dyn Param]],
+        each: impl FnMut(&pg::Row) -> T,
+    ) -> Vec<T> {
+        let pending = *self.has_watermark.get_or_init(|| watermarks::shown_to(self.recipient));
+        pg::read(watermarks::minding(statement, pending), &self.and(rest), each)
     }
 
     /// The scope as `$1` to `$6`, and then the rest.
     pub(super) fn and<'p>(&'p self, rest: &[&[&'p dyn Param]]) -> Vec<&'p dyn Param> {
-        let Self { recipient, tenant, operator, app, legacy_origins, now } = self;
+        let Self { recipient, tenant, operator, app, legacy_origins, now, .. } = self;
         [&[recipient as &dyn Param, tenant, operator, app, legacy_origins, now][..], &rest.concat()].concat()
     }
 }

@@ -1,16 +1,18 @@
-//! Work that goes by the clock and not by the queue: reminders and retention.
+//! Work that goes by the clock and not by the queue: reminders, watermarks and retention.
 
 use super::link::Link;
 use super::logging::Complaints;
 use crate::delivery::retention;
+use crate::inbox::watermarks::{self, Progress};
 use crate::model::{Result, Time};
 use crate::sources;
 use chrono::TimeDelta;
 
 const RETENTION_EVERY: TimeDelta = TimeDelta::minutes(1);
+const AFTER_LOCK: TimeDelta = TimeDelta::seconds(1);
 const AFTER_FAILURE: TimeDelta = TimeDelta::seconds(30);
 
-pub struct Chore {
+struct Chore {
     /// Does one bounded pass, and says when the next is due.
     pass: fn(Time) -> Result<Option<Time>>,
     due: Time,
@@ -18,7 +20,8 @@ pub struct Chore {
 }
 
 pub struct Chores {
-    pub reminders: Chore,
+    reminders: Chore,
+    watermarks: Chore,
     retention: Chore,
 }
 
@@ -26,13 +29,28 @@ impl Chores {
     pub fn new() -> Self {
         let chore = |pass| Chore { pass, due: Time::MIN_UTC, last_at: Time::MIN_UTC };
         let retention = |now| Ok(Some(if retention::sweep(now) { now } else { now + RETENTION_EVERY }));
-        Self { reminders: chore(sources::sweep), retention: chore(retention) }
+        let watermarks = |now| match watermarks::sweep() {
+            Progress::Made => Ok(Some(now)),
+            Progress::Blocked => Ok(Some(now + AFTER_LOCK)),
+            Progress::NoneLeft => Ok(None),
+        };
+        Self { reminders: chore(sources::sweep), watermarks: chore(watermarks), retention: chore(retention) }
+    }
+
+    /// Retention can wait until the worker is here for something else.
+    pub fn next_due(&self) -> Time {
+        self.reminders.due.min(self.watermarks.due)
+    }
+
+    /// After a change that may have given them work.
+    pub fn hasten(&mut self) {
+        (self.reminders.due, self.watermarks.due) = (Time::MIN_UTC, Time::MIN_UTC);
     }
 
     /// True if any has more to do.
     pub fn run_due(&mut self, link: &mut Link, complaints: &mut Complaints) -> bool {
         let mut more = false;
-        for chore in [&mut self.reminders, &mut self.retention] {
+        for chore in [&mut self.reminders, &mut self.watermarks, &mut self.retention] {
             if link.sending && chore.is_due(link.now()) {
                 link.transaction(|now| chore.run(now)).unwrap_or_else(|error| complaints.of(&error));
                 more |= chore.is_due(link.now());
@@ -43,14 +61,6 @@ impl Chores {
 }
 
 impl Chore {
-    pub fn due(&self) -> Time {
-        self.due
-    }
-
-    pub fn hasten(&mut self) {
-        self.due = Time::MIN_UTC;
-    }
-
     /// The test clock may have been set back past the last pass.
     fn is_due(&self, now: Time) -> bool {
         self.due <= now || now < self.last_at

@@ -5,7 +5,7 @@ use super::call::Call;
 use super::holders;
 use super::store::{self, Content, Found, Target};
 use crate::catalog::access::Rights;
-use crate::inbox::changes;
+use crate::inbox::{changes, watermarks};
 use crate::model::states::Audience;
 use crate::model::{Result, ids};
 use crate::pg::{self, sql};
@@ -64,6 +64,7 @@ fn lock(call: &Call, recipient: &str) -> Result<Option<Found>> {
 }
 
 fn rename(id: Uuid, to: &Call, recipient: &str, reclassifies: bool) {
+    watermarks::pass(&[id], Some(recipient));
     pg::execute(
         sql!("inbox/apply", "move"),
         &[

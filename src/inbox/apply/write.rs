@@ -5,7 +5,7 @@ use super::outbox::Outbox;
 use super::recipients::{Wording, switched_off};
 use super::store::{self, Content, Found, Target};
 use crate::catalog::{forgotten, undefined_kinds};
-use crate::inbox::changes;
+use crate::inbox::{changes, watermarks};
 use crate::model::revision::judge;
 use crate::model::states::{INBOX, LIVE, Outcome};
 use crate::model::{Code, Error, Result, ids};
@@ -170,6 +170,7 @@ impl<F: FnMut(Written)> Writer<'_, F> {
         }
         let (targets, found): (Vec<_>, Vec<_>) = updated.into_iter().unzip();
         let ids: Vec<_> = targets.iter().map(|target| target.id).collect();
+        watermarks::pass(&ids, None);
         store::update(self.call, &self.content, &targets);
         self.content_used = true;
         match self.call.given.realert == Some(true) {

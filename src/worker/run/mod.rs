@@ -186,7 +186,7 @@ impl Worker {
     /// How long until anything is due by the clock.
     fn until_due(&self) -> Duration {
         let (now, sending) = (self.link.now(), self.link.sending);
-        let work = [self.engine.next_due(now), self.chores.reminders.due()].into_iter().filter(|_| sending);
+        let work = [self.engine.next_due(now), self.chores.next_due()].into_iter().filter(|_| sending);
         let due = work.fold(self.wake_ups.next_alarm, Time::min);
         let opening = self.sender.next_opening().filter(|_| sending && self.engine.has_backlog());
         let by_rate = opening.map_or(Duration::MAX, |at| at.duration_since(Instant::now()));

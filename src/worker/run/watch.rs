@@ -42,8 +42,8 @@ impl Worker {
             let told = std::mem::take(&mut self.news.look_around);
             let committed = (prepared || self.wake_ups.is_watching())
                 && self.wake_ups.watch_prepared(&mut self.news.inboxes);
-            if told {
-                self.chores.reminders.hasten();
+            if told || committed {
+                self.chores.hasten();
             }
             if told || committed || self.surveyed.elapsed() >= SURVEY {
                 self.survey(pg::clock::now());

@@ -42,6 +42,12 @@ try {
   await sink.received(2);
   await until(() => db.value("select count(*) = 2 from notify_private.waiting where sealed is not null"));
 
+  // A watermark stays while an item under it is locked. One item is enough for the dump.
+  await db.query("select notify.publish('fay', 'note', key => n::text) from generate_series(1, 2000) n");
+  await db.connect().query("begin; select from notify_private.items where recipient = 'fay' and key = '1' for update");
+  await db.query(`select notify.mark_all_read('fay');
+                  delete from notify_private.items where recipient = 'fay' and key <> '1'`);
+
   await cluster.restart("fast", { shared_preload_libraries: "" });
   await db.query(UNHANDLED);
   const expected: Expected = {

@@ -1,7 +1,6 @@
 //! Drives delivery for one caller, and remembers between transactions where to look next.
 
 use super::advance::{Addressed, Advance};
-use super::entry::Delivery;
 use super::lanes::{Lanes, Outlet};
 use super::log::{self, Ending};
 use super::parcel::{self, Parcel};
@@ -11,7 +10,7 @@ use super::suspects::CAUTION;
 use super::waiting::{self, Waiting};
 use super::{capture, line};
 use crate::model::Time;
-use crate::model::states::{Priority, Reason};
+use crate::model::states::Priority;
 use easy_ping_providers::Mode;
 use std::collections::{HashMap, HashSet};
 use uuid::Uuid;
@@ -104,31 +103,28 @@ impl Engine {
     }
 
     pub fn step(&mut self, outlet: &dyn Outlet, now: Time) -> Progress {
-        let mut step = Step {
-            advance: Advance::new(&mut self.lanes, outlet, now),
-            cursors: &mut self.cursors,
-            handled: 0,
-        };
+        let (suspect, careful) = (self.suspect, self.caution > 0);
         let (mut singles, mut accused) = (0, None);
-        if let Some(suspect) = self.suspect {
-            step.handled += 1;
-            step.waiting(&[suspect]);
-        } else if self.caution > 0 {
-            accused = step.accuse();
-            self.caution = if step.handled == 0 { 0 } else { self.caution - 1 };
-        } else {
-            step.lines(&[Priority::Urgent, Priority::Single]);
-            let horizon;
-            (singles, horizon) = step.singles();
-            step.lines(&[Priority::Bulk]);
-            step.fan_outs();
-            // Last, so that a digest takes along what has just been expanded.
-            step.timers(horizon);
-        }
-        let handled = step.handled;
-        let Advance { ended, waiting, sealed, .. } = step.advance;
-        let sealed = self.finish(&ended, &waiting, sealed, now);
+        let (sealed, handled) = self.with_step(outlet, now, |step| {
+            if let Some(suspect) = suspect {
+                step.handled += 1;
+                step.waiting(&[suspect]);
+            } else if careful {
+                accused = step.accuse();
+            } else {
+                step.lines(&[Priority::Urgent, Priority::Single]);
+                let horizon;
+                (singles, horizon) = step.singles();
+                step.lines(&[Priority::Bulk]);
+                step.fan_outs();
+                // Last, so that a digest takes along what has just been expanded.
+                step.timers(horizon);
+            }
+        });
         let parcels = parcel::pack(sealed, now);
+        if careful && suspect.is_none() {
+            self.caution = if handled == 0 { 0 } else { self.caution - 1 };
+        }
         // Last, so that a lock that stops this step earns the suspect no second strike.
         self.suspect = accused;
         Progress { parcels, handled, singles }
@@ -141,31 +137,28 @@ impl Engine {
         }
         self.lanes.lines =
             Priority::ALL.map(|priority| ((lane, priority), line::Line::after(last_tenant))).into();
-        let mut step = Step {
-            advance: Advance::new(&mut self.lanes, outlet, now),
-            cursors: &mut self.cursors,
-            handled: 0,
-        };
         // Some that it takes may be skipped, which leaves room for more.
-        loop {
+        let fill = |step: &mut Step| loop {
             let before = step.handled;
             step.lines(&Priority::ALL);
             if step.handled == before || step.handled > 2 * SLICE {
                 break;
             }
-        }
-        let Advance { ended, waiting, sealed, .. } = step.advance;
-        self.finish(&ended, &waiting, sealed, now)
+        };
+        self.with_step(outlet, now, fill).0
     }
 
-    /// Returns what is still to be sent.
-    fn finish(
+    /// Stores what `work` decided. Returns what is still to be sent, and how much it handled.
+    fn with_step(
         &mut self,
-        ended: &[(Delivery, Reason)],
-        waiting: &[Waiting],
-        sealed: Vec<Addressed>,
+        outlet: &dyn Outlet,
         now: Time,
-    ) -> Vec<Addressed> {
+        work: impl FnOnce(&mut Step),
+    ) -> (Vec<Addressed>, usize) {
+        let advance = Advance::new(&mut self.lanes, outlet, now);
+        let mut step = Step { advance, cursors: &mut self.cursors, handled: 0 };
+        work(&mut step);
+        let Step { advance: Advance { ended, waiting, sealed, .. }, handled, .. } = step;
         let (captured, sealed): (Vec<_>, _) =
             sealed.into_iter().partition(|(p, _)| p.provider.mode == Mode::Capture);
         capture::keep(&captured, now);
@@ -173,8 +166,8 @@ impl Engine {
             &Vec::from_iter(ended.iter().map(|(delivery, reason)| Ending::new(delivery, Some(*reason)))),
             now,
         );
-        self.store(waiting, now);
-        sealed
+        self.store(&waiting, now);
+        (sealed, handled)
     }
 
     fn store(&mut self, rows: &[Waiting], now: Time) {

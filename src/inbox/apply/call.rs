@@ -10,8 +10,9 @@ use crate::model::states::{Audience, INBOX, LIVE, Visibility, Workflow};
 use crate::model::{Error, Result, Time, content, limits};
 use crate::pg::{self, Jsonb};
 use chrono::Datelike;
-use easy_ping_providers::Format;
+use easy_ping_providers::{Destination, Format, Provider};
 use std::rc::Rc;
+use std::sync::Arc;
 use uuid::Uuid;
 
 pub struct Call<'a> {
@@ -130,9 +131,19 @@ impl<'a> Call<'a> {
     /// The channel that forwards to another database, which must also hear of later changes.
     pub fn mirror(&self) -> Option<&str> {
         self.outside_channels().find(|channel| {
-            let providers = providers::serving(channel, &self.tenant);
-            providers.first().map_or(*channel == "remote", |first| first.provider.format == Format::Mutation)
+            self.provider(channel)
+                .map_or(*channel == "remote", |provider| provider.format == Format::Mutation)
         })
+    }
+
+    /// A shared chat room is told once a call, not once a recipient.
+    pub fn is_room(&self, channel: &str) -> bool {
+        self.provider(channel).is_some_and(|provider| provider.destination == Destination::Room)
+    }
+
+    /// The first by rank, which says what sort of channel it is.
+    fn provider(&self, channel: &str) -> Option<Arc<Provider>> {
+        providers::serving(channel, &self.tenant).first().map(|first| first.provider.clone())
     }
 
     pub fn stored_visibility(&self) -> Option<&'static str> {

@@ -2,10 +2,8 @@
 
 use super::call::Call;
 use super::store::Target;
-use crate::catalog::providers;
 use crate::inbox::changes::Order;
 use crate::model::states::{INBOX, Priority, Reason};
-use easy_ping_providers::Destination;
 use uuid::Uuid;
 
 pub struct Outbox<'a> {
@@ -37,7 +35,7 @@ impl<'a> Outbox<'a> {
 
     pub fn realerted(&mut self, items: &[Uuid]) {
         self.sample = self.sample.or(items.first().copied());
-        for channel in self.call.outside_channels().filter(|channel| !self.is_room(channel)) {
+        for channel in self.call.outside_channels().filter(|channel| !self.call.is_room(channel)) {
             self.order(channel, None).listing(items);
         }
     }
@@ -51,17 +49,11 @@ impl<'a> Outbox<'a> {
     pub fn finish(&self) {
         for channel in self.call.outside_channels() {
             let range =
-                if self.is_room(channel) { self.sample.map(|item| (item, item)) } else { self.created };
+                if self.call.is_room(channel) { self.sample.map(|item| (item, item)) } else { self.created };
             if let Some((first, last)) = range {
                 self.order(channel, None).range(self.id, first, last);
             }
         }
-    }
-
-    /// A shared chat room is told once a call, not once a recipient.
-    fn is_room(&self, channel: &str) -> bool {
-        let providers = providers::serving(channel, &self.call.tenant);
-        providers.first().is_some_and(|first| first.provider.destination == Destination::Room)
     }
 
     fn order<'o>(&'o self, channel: &'o str, reason: Option<Reason>) -> Order<'o> {

@@ -87,7 +87,6 @@ impl Indexes {
 
     /// False if its entry in `unique` may be taken, in which case the row must be removed again.
     pub unsafe fn add(&mut self, table: Relation, tuple: HeapTuple, unique: Option<&[i16]>) -> bool {
-        let (mut values, mut nulls) = ([Datum::null(); MOST_KEYS], [true; MOST_KEYS]);
         unsafe {
             pg_sys::ExecStoreHeapTuple(tuple, self.slot, false);
             self.all.iter_mut().all(|index| {
@@ -95,13 +94,7 @@ impl Indexes {
                 if !index.covers(self.state) || !(*(*index.open()).rd_index).indisready {
                     return true;
                 }
-                pg_sys::FormIndexDatum(
-                    index.info,
-                    self.slot,
-                    self.state,
-                    values.as_mut_ptr(),
-                    nulls.as_mut_ptr(),
-                );
+                let (mut values, mut nulls) = index.entry(self.slot, self.state);
                 let tolerant = unique.is_some_and(|columns| index.is_unique_on(columns));
                 let check = match ((*index.info).ii_Unique, tolerant) {
                     (false, _) => IndexUniqueCheck::UNIQUE_CHECK_NO,
@@ -124,7 +117,6 @@ impl Indexes {
 
     /// Whether a committed row, or one of our own, has this row's entry in `unique`.
     pub unsafe fn holds(&mut self, table: Relation, tuple: HeapTuple, unique: &[i16]) -> bool {
-        let (mut values, mut nulls) = ([Datum::null(); MOST_KEYS], [true; MOST_KEYS]);
         unsafe {
             pg_sys::ExecStoreHeapTuple(tuple, self.slot, false);
             let usable = self
@@ -133,13 +125,7 @@ impl Indexes {
                 .filter(|index| index.is_unique_on(unique))
                 .find_map(|index| (*(*index.open()).rd_index).indisvalid.then_some(index));
             let Some(index) = usable else { return false };
-            pg_sys::FormIndexDatum(
-                index.info,
-                self.slot,
-                self.state,
-                values.as_mut_ptr(),
-                nulls.as_mut_ptr(),
-            );
+            let (values, _) = index.entry(self.slot, self.state);
             let (relation, count) = (&*index.relation, (*index.info).ii_NumIndexKeyAttrs);
             let key = |column: usize| {
                 let (mut key, type_oid) =
@@ -207,6 +193,17 @@ impl Index {
     unsafe fn covers(&self, state: *mut pg_sys::EState) -> bool {
         self.predicate.is_null()
             || unsafe { pg_sys::ExecQual(self.predicate, (*state).es_per_tuple_exprcontext) }
+    }
+
+    /// The values of the slot's row in this index, and which are null.
+    unsafe fn entry(
+        &self,
+        slot: *mut pg_sys::TupleTableSlot,
+        state: *mut pg_sys::EState,
+    ) -> ([Datum; MOST_KEYS], [bool; MOST_KEYS]) {
+        let (mut values, mut nulls) = ([Datum::null(); MOST_KEYS], [true; MOST_KEYS]);
+        unsafe { pg_sys::FormIndexDatum(self.info, slot, state, values.as_mut_ptr(), nulls.as_mut_ptr()) };
+        (values, nulls)
     }
 
     unsafe fn open(&mut self) -> Relation {

@@ -24,7 +24,7 @@ test.each([
   ["define_kind('digest')", "22023", /reserved/],
   ["define_kind('reply', title => 'Hi {{ name')", "22023", /title template, line 1/],
   ["define_kind('reply', body => E'a\\n{% for %}')", "22023", /body template, line 2/],
-  ["define_kind('reply', '{inbox,null}')", "22004", /holds a null/],
+  ["define_kind('reply', '{inbox,null}')", "22004", /an entry of channels is null/],
   ["define_kind('reply', array['inbox, email'])", "22023", /channel "inbox, email"/],
   ["define_kind('reply', array(select n::text from generate_series(1, 100000) n))", "54000", /channels/],
   ["define_kind('reply', priority => 'high')", "22023", /priority "high"/],

@@ -3,6 +3,7 @@ import { startCluster } from "../harness/index.ts";
 import { furnished, subscription } from "./support.ts";
 
 const cluster = await startCluster({ autovacuum: false });
+const still = await startCluster({ shared_preload_libraries: "" });
 
 test("plans made while the tables were empty still read only one person's rows once they have grown", async () => {
   const db = await furnished(cluster);
@@ -37,4 +38,29 @@ test("plans made while the tables were empty still read only one person's rows o
   const read = await blocksRead();
   expect(read).toBeGreaterThan(0);
   expect(read).toBeLessThan(300);
+});
+
+test("publishing reads preferences only while someone has the inbox switched off", async () => {
+  const db = await furnished(still);
+  const scans = `select idx_scan from pg_stat_xact_all_tables where relid = 'notify_private.preferences'::regclass`;
+  const looksUp = async () => {
+    await db.query("select notify.run(); select notify.publish('cy', 'reply')");
+    const [before, , after] = [await db.query(`${scans}; select notify.publish('cy', 'reply'); ${scans}`)].flat();
+    return after!.rows[0]!.idx_scan > before!.rows[0]!.idx_scan;
+  };
+  const mute = (recipient: string) =>
+    `select notify.set_preference('${recipient}', channel => 'inbox', enabled => false)`;
+  await db.query(mute("alice"));
+  expect(await looksUp()).toBe(true);
+
+  const other = db.connect();
+  await other.query(`begin; ${mute("bob")}`);
+  await db.call("remove_preference", { recipient: "alice", channel: "inbox" });
+  await db.call("run");
+  await other.query("commit");
+  await db.call("publish", { recipient: "bob", kind: "reply" });
+  expect(await db.rows("select from notify.inbox where recipient = 'bob'")).toEqual([]);
+
+  await db.call("forget_recipient", { recipient: "bob" });
+  expect(await looksUp()).toBe(false);
 });

@@ -4,10 +4,16 @@ import { startApp } from "./app.ts";
 
 const cluster = await startCluster();
 
-async function startExternal() {
+async function startExternal(config: Row = {}) {
   const app = await startApp(cluster);
-  await app.db.query(`select notify.set_provider('main', 'external', '{"channel": "webhook", "timeout": 60}');
-                      select notify.define_kind('note', channels => '{inbox,webhook}', title => 'Note {{ n | default(0) }}')`);
+  await app.db.call("set_provider", {
+    name: "main",
+    type: "external",
+    config: { channel: "webhook", timeout: 60, ...config },
+  });
+  await app.db.query(
+    "select notify.define_kind('note', channels => '{inbox,webhook}', title => 'Note {{ n | default(0) }}')",
+  );
   return app;
 }
 
@@ -50,6 +56,89 @@ test("a lease that runs out goes to the next sender under the same key, and its 
   expect(await complete(app.db, first, { outcome: "rejected" })).toBe(false);
   expect(await complete(app.db, second)).toBe(true);
   expect(await app.delivery(id)).toMatchObject({ status: "sent", attempts: 2 });
+});
+
+test("a lease that keeps running out while other mail goes uses up its attempts", async () => {
+  const app = await startExternal();
+  const id = await app.publish("poison");
+  for (let attempt = 1; attempt <= 5; attempt++) {
+    await app.publish("bob");
+    await app.settle();
+    const claimed = await claim(app.db);
+    expect(claimed).toMatchObject([{ notification_id: id, attempt }, { recipient: "bob" }]);
+    await complete(app.db, claimed[1]);
+    await app.pass("61 seconds");
+  }
+  expect(await claim(app.db)).toEqual([]);
+  expect(await app.delivery(id)).toMatchObject({ status: "failed", reason: "exhausted", attempts: 5 });
+});
+
+test("a sender that completes nothing has its mail held for three days", async () => {
+  const app = await startExternal();
+  const id = await app.publish();
+  for (let attempt = 1; attempt <= 7; attempt++) {
+    await app.pass("61 seconds");
+    expect(await claim(app.db)).toMatchObject([{ attempt }]);
+  }
+  await app.pass("3 days");
+  expect(await claim(app.db)).toEqual([]);
+  expect(await app.delivery(id)).toMatchObject({ reason: "exhausted" });
+});
+
+test("concurrency limits the leases of all senders together, and is unlimited unless set", async () => {
+  const app = await startExternal({ concurrency: 3 });
+  await app.fanOut(200);
+  await app.settle();
+  const other = app.db.connect();
+  await other.query("begin");
+  const theirs = await claim(other, 2);
+  const meanwhile = await claim(app.db);
+  await other.query("commit");
+  expect([...theirs, ...meanwhile, ...(await claim(app.db))]).toHaveLength(3);
+  await complete(other, theirs[0]);
+  expect(await claim(app.db)).toHaveLength(1);
+  await app.db.query(`select notify.set_provider('main', 'external', '{"channel": "webhook"}')`);
+  expect(await claim(app.db, 1000)).toHaveLength(196);
+});
+
+test.each([
+  [0.01, 1],
+  [20, 20],
+])("at a rate of %d, claims get %d after any rest, and no more until their turn", async (rate, burst) => {
+  const app = await startExternal({ rate, timeout: 600 });
+  await app.fanOut(200);
+  for (const rest of ["1 hour", "200 seconds"]) {
+    await app.pass(rest);
+    const start = Date.now();
+    expect(await claim(app.db, 100)).toHaveLength(burst);
+    const more = await claim(app.db.connect(), 100);
+    expect(more.length).toBeLessThanOrEqual(((Date.now() - start) / 1000) * rate);
+  }
+});
+
+test("two claims at once let no more through a throttle than one would", async () => {
+  const app = await startExternal();
+  await app.db.call("set_route", { kind: "note", throttle_count: 1, throttle_window: "1 hour" });
+  for (let n = 0; n < 2; n++) await app.publish();
+  await app.settle();
+  const other = app.db.connect();
+  await other.query("begin");
+  expect(await claim(other, 1)).toHaveLength(1);
+  const racing = claim(app.db, 1);
+  await other.query("select pg_sleep(0.3); commit");
+  expect([...(await racing), ...(await claim(app.db))]).toEqual([]);
+  await app.count(1, "reason = 'throttled'");
+});
+
+test("a removed provider's record of failures is swept", async () => {
+  const app = await startExternal();
+  await app.publish();
+  await app.settle();
+  await complete(app.db, (await claim(app.db))[0], { outcome: "provider_fault" });
+  const records = () => app.db.value("select notify.run(); select count(*) from notify_private.lanes");
+  expect(await records()).toBe(1);
+  await app.db.call("remove_provider", { name: "main" });
+  await expect.poll(records).toBe(0);
 });
 
 test("a claim passes over what another's open transaction has, and a rollback gives that back", async () => {

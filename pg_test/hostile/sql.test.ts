@@ -69,6 +69,13 @@ const array = (element: string, count: number) =>
   `('[' || repeat('${element},', ${count - 1}) || '${element}]')::jsonb`;
 const publish = (more: string) => `publish('alice', 'note', ${more})`;
 
+/** The same cap as ulimit -v, on this session's process. */
+async function capMemory(db: Database, room: number) {
+  const pid = await db.value("select pg_backend_pid()");
+  const size = Number(/VmSize:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) * 1024;
+  await run("prlimit", [`--pid=${pid}`, `--as=${size + room}`], unprivileged);
+}
+
 test.each([
   ["an id", "publish(v, 'note')", `repeat('x', 20 * ${MIB})`, /recipient/],
   ["data's size", publish("v"), `jsonb_build_object('a', repeat(chr(1), 30 * ${MIB}))`, /data/],
@@ -77,17 +84,44 @@ test.each([
   ["attachments' size", publish("attachments => v"), `jsonb_build_array(repeat('x', 20 * ${MIB}))`, /attachments/],
   ["attachments' number", publish("attachments => v"), array('{"a":0}', 400_000), /attachments/],
   ["recipients", "publish_many(v, 'note')", "array_fill('a'::text, '{5000001}')", /recipients/],
-  ["any array", publish("channels => v"), "array_fill('a'::text, '{5000001}')", /array/],
+  ["a list of names", publish("channels => v"), "array_fill('a'::text, '{5000000}')", /channels/],
+  ["any array", "cancel(v)", "array_fill(gen_random_uuid(), '{5000001}')", /array/],
   ["mutations", "apply(v)", array("1e100000", 1001), /1001 entries/],
   ["a schema", "define_kind('big', schema => v)", array("1e100000", 10_000), /schema/],
 ])("the limit on %s refuses quickly, in little memory", async (_, call, value, message) => {
   const db = await cluster.database();
   await db.query(`create temp table argument as select ${value} as v; select notify.publish('alice', 'note')`);
-  // The same cap as ulimit -v, on this session's process.
-  const pid = await db.value("select pg_backend_pid()");
-  const size = Number(/VmSize:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) * 1024;
-  await run("prlimit", [`--pid=${pid}`, `--as=${size + 192 * MIB}`], unprivileged);
+  await capMemory(db, 192 * MIB);
   const start = performance.now();
   await db.refuses(`select notify.${call} from argument`, "54000", message);
   expect(performance.now() - start).toBeLessThan(5000);
+});
+
+test("an argument that there is no memory to copy is refused", async () => {
+  const db = await cluster.database();
+  await db.query(`
+    create temp table argument as select t, to_jsonb(t) as j, array[t] as a from repeat('x', 64 * ${MIB}) t;
+    select notify.publish('alice', 'note')`);
+  await capMemory(db, 96 * MIB);
+  for (const call of [
+    "publish(t, 'note')",
+    publish("subject => t"),
+    publish("j"),
+    publish("channels => a"),
+    "withdraw('alice', 'note', t)",
+    "define_kind('big', title => t)",
+    "define_kind('big', priority => t)",
+    "set_template('digest', html => t)",
+    "set_route(channel => t)",
+    "set_route(digest => t)",
+    "set_recipient('alice', phone => t)",
+    "explain('alice', 'note', source => t)",
+    "define_trigger('big', 'argument', '{insert}', t)",
+    "define_reminder('big', 'argument', 'due', at => t)",
+    "define_reminder('big', 'argument', 'due', timezone => t)",
+    "complete(null, null, t)",
+    "activate(t)",
+  ]) {
+    await db.refuses(`select notify.${call} from argument`, "54000", /limit|no memory/);
+  }
 });

@@ -119,3 +119,44 @@ test("what the worker wrote while the erasure was uncommitted is swept", async (
   await eraser.query("commit; select notify.set_clock(now() + '1 hour')");
   await until(async () => (await tablesNaming(db, "alice")).length === 0);
 });
+
+const LATE = `select notify.publish('alice', 'now', '{"text": "for alice"}', address => '{"email": "alice@example.com"}'),
+                     notify.publish('bob', 'later', '{"text": "from alice"}', actor => 'alice')`;
+const sealedIds = (db: Database) => db.value("select count(sealed) from notify_private.forgotten");
+
+test.each([
+  ["before the erasure", false],
+  ["while the erasure was uncommitted", true],
+])("run() erases a publish that began %s and committed after it", async (_, during) => {
+  const db = await still.database();
+  await configure(db);
+  const publisher = db.connect();
+  if (!during) await publisher.query(`begin; ${LATE}`);
+  await db.query("begin; select notify.forget_recipient('alice'); select notify.run(), notify.run()");
+  if (during) await publisher.query(`begin; ${LATE}`);
+  await db.query("commit");
+  for (let pass = 0; pass < 3; pass++) await db.call("run");
+  await publisher.query("commit");
+  expect(await tablesNaming(db, "alice")).toContain("items");
+  await until(async () => {
+    await db.call("run");
+    return (await tablesNaming(db, "alice")).length === 0;
+  });
+  await db.call("run");
+  expect(await sealedIds(db)).toBe(0);
+});
+
+test("the worker erases such a publish, unless the person has been set again", async () => {
+  const db = await working.database();
+  await configure(db);
+  const publisher = db.connect();
+  await publisher.query(`begin; ${LATE}; select notify.publish('cy', 'note')`);
+  await db.query("select notify.forget_recipient('alice'), notify.forget_recipient('cy')");
+  await db.call("set_recipient", { recipient: "cy", name: "Cy" });
+  await publisher.query("commit");
+  await until(async () => {
+    await db.query("select notify.set_clock(notify_private.now() + '2 minutes')");
+    return (await tablesNaming(db, "alice")).length === 0 && (await sealedIds(db)) === 0;
+  });
+  expect(await db.column("select recipient from notify.inbox")).toEqual(["cy"]);
+});

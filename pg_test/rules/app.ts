@@ -53,7 +53,7 @@ export class App {
     if (this.driver === "run()") return void (await this.db.call("run"));
     await until(() =>
       this.db.value(`
-        select not exists (table notify_private.outbox) and not exists (
+        select not exists (table notify_private.outbox) and not exists (table notify_private.reviews) and not exists (
           select from notify.deliveries, notify_private.installation
           where status = 'sending' or next_attempt_at <= clock_timestamp() + clock_offset)`),
     );

@@ -24,3 +24,16 @@ select exists (select from inbox_muting)
 
 -- name: note_muting
 insert into inbox_muting values ($1)
+
+-- name: hold_muting
+-- Keeps it from being dropped before the preference commits.
+select from inbox_muting limit 1 for key share
+
+-- name: muting_in_use
+select exists (select from preferences where not enabled and channel in ('', 'inbox', 'live'))
+
+-- name: lock_muting
+select ctid::text from inbox_muting for update skip locked
+
+-- name: drop_muting
+delete from inbox_muting where ctid = any ($1::tid[])

@@ -20,6 +20,10 @@ select json_build_object(
     'paces', array(select p from paces p where recipient = $1 and tenant = coalesce($2, tenant))
 )::jsonb
 
+-- name: has_items
+select exists (select from items where recipient = $1 and tenant = coalesce($2, tenant))
+    or exists (select from items where actor = $1 and tenant = coalesce($2, tenant))
+
 -- name: lock_person
 -- Their own items and those of which they are the actor, in the order in which publishing locks them.
 select id, recipient

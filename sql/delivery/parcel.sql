@@ -3,7 +3,7 @@ delete from parcels
 where ctid = any (array(
     select ctid from parcels where expires_at <= $1 or expires_at is null and id <> all ($2)
     limit 16 for update skip locked))
-returning *
+returning *, (select succeeded_at from lanes where lanes.provider = parcels.lane) as succeeded_at
 
 -- name: lock
 -- A parcel that is listed with no size is locked, by someone erasing a recipient.

@@ -92,6 +92,12 @@ delete from paces where ctid = any (array(select ctid from paces where expires_a
 -- name: forgotten
 delete from forgotten where ctid = any (array(select ctid from forgotten where expires_at <= $1 limit $2 for update skip locked))
 
+-- name: lanes
+-- Those of providers that were removed.
+delete from lanes
+where ctid = any (array(select ctid from lanes l where not exists (select from providers where id = l.provider)
+                        limit $2 for update skip locked))
+
 -- name: progress
 select position, batches, rests_until from sweeps where chore = $1
 

@@ -78,7 +78,3 @@ delete from waiting where id = any ($1) returning *
 
 -- name: hasten
 update waiting set retry_at = null, due_at = $2 where id = any ($1) and retry_at > $2 and due_at > $2
-
--- name: in_shared_lines
-select item from waiting
-where lane = any (array(select id from providers where tenant = '')) and priority in (0, 1, 2) and tenant = $1 and $1 <> ''

@@ -21,8 +21,12 @@ create table notify_private.remote_keys (
 create table notify_private.forgotten (
     person bigint not null,
     tenant bigint,
-    expires_at timestamptz not null
+    expires_at timestamptz not null,
+    -- Their id and tenant, encrypted, for as long as a publish that raced the erasure may yet commit.
+    sealed text,
+    looked boolean not null default false
 );
+create index forgotten_racing on notify_private.forgotten (expires_at) where sealed is not null;
 create index forgotten_person on notify_private.forgotten (person);
 create index forgotten_expiry on notify_private.forgotten (expires_at);
 

@@ -78,7 +78,7 @@ create table notify_private.directory (
     search_path text not null
 );
 
--- Empty until someone first switches off their inbox. Racing writers add equal rows and wait for no one.
+-- Has a row while anyone has switched off their inbox. Racing writers add equal rows and wait for no one.
 create table notify_private.inbox_muting (since timestamptz not null);
 
 do $$

@@ -37,6 +37,7 @@ create table notify_private.preferences (
     decided_at timestamptz,
     primary key (recipient, tenant, kind, category, channel)
 );
+create index preferences_muting on notify_private.preferences (channel) where not enabled and channel in ('', 'inbox', 'live');
 
 create table notify_private.devices (
     id uuid primary key,

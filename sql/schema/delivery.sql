@@ -47,6 +47,12 @@ create index waiting_batch on notify_private.waiting (batch) where batch is not 
 create index waiting_subject on notify_private.waiting (subject) where subject is not null;
 create index waiting_rule on notify_private.waiting (rule) where rule is not null;
 
+-- Kinds whose rules have changed, and how far the worker has looked through waiting for their deliveries.
+create table notify_private.reviews (
+    kinds text[] collate "C" not null,
+    position uuid not null
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+
 -- Sealed envelopes under one lease, which is the id. The arrays have an entry for each delivery.
 create table notify_private.parcels (
     id uuid primary key,
@@ -114,7 +120,7 @@ create table notify_private.lanes (
     last_error text
 ) with (fillfactor = 30);
 
--- When a recipient was last sent a digest, or a throttled kind.
+-- When a recipient was last sent a digest, or a throttled kind. With no recipient: a room, or a provider's rate.
 create table notify_private.paces (
     recipient text collate "C" not null,
     tenant text collate "C" not null,

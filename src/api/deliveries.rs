@@ -1,7 +1,6 @@
 //! Watching and steering delivery.
 
-use super::{reading, writing};
-use crate::catalog::access::Rights;
+use super::{permitted, reading, writing};
 use crate::catalog::kinds;
 use crate::delivery::health::{self, Check};
 use crate::delivery::{Item, callbacks, explain, operate, retention};
@@ -57,11 +56,14 @@ fn cancel(ids: Option<Sql<Vec<Uuid>>>) -> i64 {
 
 #[pg_extern]
 fn activate(backlog: Option<&str>) -> i64 {
-    writing(|_| match required("backlog", backlog)?.trim().to_lowercase().as_str() {
-        "send" => operate::activate(false, pg::clock::now()),
-        "cancel" => operate::activate(true, pg::clock::now()),
-        other => {
-            Err(Error::invalid(format!("backlog \"{other:.60}\" is not known"), "Use one of: send, cancel."))
+    writing(|_| {
+        match limits::short("backlog", required("backlog", backlog)?)?.trim().to_lowercase().as_str() {
+            "send" => operate::activate(false, pg::clock::now()),
+            "cancel" => operate::activate(true, pg::clock::now()),
+            other => Err(Error::invalid(
+                format!("backlog \"{other:.60}\" is not known"),
+                "Use one of: send, cancel.",
+            )),
         }
     })
 }
@@ -88,7 +90,7 @@ fn explain(
     kind: Option<&str>,
     data: default!(Option<Sql<Jsonb>>, "'{}'"),
     tenant: default!(Option<&str>, "''"),
-    source: default!(Option<String>, "NULL"),
+    source: default!(Option<&str>, "NULL"),
 ) -> TableIterator<
     'static,
     (
@@ -102,8 +104,8 @@ fn explain(
     ),
 > {
     let (now, explanations) = reading(|caller| {
-        let (recipient, tenant) = (limits::id("recipient", recipient)?, limits::tenant(tenant)?);
-        Rights::of(caller)?.check_recipient(recipient, tenant)?;
+        let (recipient, tenant) = permitted(caller, recipient, tenant)?;
+        copy!(limits::copied: source);
         let (kind, now) = (kinds::get(limits::id("kind", kind)?), pg::clock::now());
         let json = data.map_or(Ok("{}".into()), |Sql(data)| check_data(&data))?;
         let (recipient, tenant) = (recipient.into(), tenant.into());

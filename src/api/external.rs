@@ -47,12 +47,7 @@ fn claim(
                 format!("Claim from 1 to {MOST_CLAIMED} at a time."),
             ));
         }
-        external::claim(
-            &typed::channel(required("channel", channel)?)?,
-            n as usize,
-            sources::closed,
-            pg::clock::now(),
-        )
+        external::claim(&typed::channel(required("channel", channel)?)?, n as usize, sources::closed)
     });
     TableIterator::new(claimed.into_iter().map(|Claimed { id, lease, attempt, message: m }| {
         let files = m.attachments.iter().map(|file| {
@@ -77,15 +72,10 @@ fn complete(
     retry_after: default!(Option<Sql<TimeDelta>>, "NULL"),
 ) -> bool {
     writing(|_| {
-        let outcome = required("outcome", outcome)?.trim().to_lowercase();
+        let outcome = limits::short("outcome", required("outcome", outcome)?)?.trim().to_lowercase();
         let error = format!("{:.2000}", error.unwrap_or(&outcome));
         let outcome = match outcome.as_str() {
-            "sent" => Outcome::Sent(
-                provider_message_id
-                    .map(|id| limits::short("provider_message_id", id))
-                    .transpose()?
-                    .map(String::from),
-            ),
+            "sent" => Outcome::Sent(limits::copied("provider_message_id", provider_message_id)?),
             "retry" => Outcome::Retry(error),
             "throttled" => Outcome::Throttled(retry_after.and_then(|Sql(wait)| wait.to_std().ok()), error),
             "bad_address" => Outcome::BadAddress(error),

@@ -1,13 +1,13 @@
 //! Reading an inbox, and marking its items.
 
-use super::{reading, writing};
+use super::{copied_list, reading, writing};
 use crate::catalog::installation;
 use crate::inbox::feed::Filter;
 use crate::inbox::marks::{self, Mark};
 use crate::inbox::scope::{Scope, Whose};
 use crate::inbox::{self, counts::Counts};
-use crate::model::{Time, limits, required};
-use crate::pg::{Jsonb, Sql};
+use crate::model::{Result, Time, limits, required};
+use crate::pg::{Jsonb, Role, Sql};
 use pgrx::prelude::*;
 use serde::Serialize;
 use uuid::Uuid;
@@ -27,10 +27,10 @@ fn feed(
     tenant: default!(Option<&str>, "''"),
     audience: default!(Option<&str>, "'user'"),
     app: default!(Option<&str>, "null"),
-    legacy_origins: default!(Option<Sql<Vec<String>>>, "null"),
+    legacy_origins: default!(Option<Array<'_, &str>>, "null"),
 ) -> Sql<Jsonb> {
     reading(|caller| {
-        let scope = Scope::check(whose(recipient, tenant, audience, app, legacy_origins), caller)?;
+        let scope = scope(caller, recipient, tenant, audience, app, legacy_origins)?;
         let status = status.map(str::parse).transpose()?;
         let filter = Filter::new(archived == Some(true), unread == Some(true), kind, status);
         inbox::feed::page(&scope, &filter, page_size.unwrap_or(PAGE_SIZE), given(cursor), total == Some(true))
@@ -45,10 +45,10 @@ fn counts(
     tenant: default!(Option<&str>, "''"),
     audience: default!(Option<&str>, "'user'"),
     app: default!(Option<&str>, "null"),
-    legacy_origins: default!(Option<Sql<Vec<String>>>, "null"),
+    legacy_origins: default!(Option<Array<'_, &str>>, "null"),
 ) -> TableIterator<'static, (name!(unseen, i64), name!(unread, i64), name!(open, i64))> {
     let Counts { unseen, unread, open } = reading(|caller| {
-        let scope = Scope::check(whose(recipient, tenant, audience, app, legacy_origins), caller)?;
+        let scope = scope(caller, recipient, tenant, audience, app, legacy_origins)?;
         cap.map_or_else(|| Ok(inbox::counts::exact(&scope)), |cap| inbox::counts::capped(&scope, cap))
     });
     TableIterator::once((unseen, unread, open))
@@ -60,10 +60,11 @@ fn inbox_version(
     tenant: default!(Option<&str>, "''"),
     audience: default!(Option<&str>, "'user'"),
     app: default!(Option<&str>, "null"),
-    legacy_origins: default!(Option<Sql<Vec<String>>>, "null"),
+    legacy_origins: default!(Option<Array<'_, &str>>, "null"),
 ) -> String {
-    let whose = whose(recipient, tenant, audience, app, legacy_origins);
-    reading(|caller| Ok(inbox::counts::version(&Scope::check(whose, caller)?)))
+    reading(|caller| {
+        Ok(inbox::counts::version(&scope(caller, recipient, tenant, audience, app, legacy_origins)?))
+    })
 }
 
 #[pg_extern(stable)]
@@ -73,10 +74,15 @@ fn catch_up(
     tenant: default!(Option<&str>, "''"),
     audience: default!(Option<&str>, "'user'"),
     app: default!(Option<&str>, "null"),
-    legacy_origins: default!(Option<Sql<Vec<String>>>, "null"),
+    legacy_origins: default!(Option<Array<'_, &str>>, "null"),
 ) -> Sql<Jsonb> {
-    let whose = whose(recipient, tenant, audience, app, legacy_origins);
-    reading(|caller| inbox::catch_up::catch_up(&Scope::check(whose, caller)?, given(cursor)).map(json))
+    reading(|caller| {
+        inbox::catch_up::catch_up(
+            &scope(caller, recipient, tenant, audience, app, legacy_origins)?,
+            given(cursor),
+        )
+        .map(json)
+    })
 }
 
 /// One key serves a person in every tenant.
@@ -95,10 +101,11 @@ fn take_undelivered(
     tenant: Option<&str>,
     audience: Option<&str>,
     app: Option<&str>,
-    legacy_origins: Option<Sql<Vec<String>>>,
+    legacy_origins: Option<Array<'_, &str>>,
 ) -> SetOfIterator<'static, Sql<Jsonb>> {
-    let whose = whose(recipient, tenant, audience, app, legacy_origins);
-    let taken = writing(|caller| Ok(marks::take_undelivered(&Scope::check(whose, caller)?)));
+    let taken = writing(|caller| {
+        Ok(marks::take_undelivered(&scope(caller, recipient, tenant, audience, app, legacy_origins)?))
+    });
     SetOfIterator::new(taken.into_iter().map(Sql))
 }
 
@@ -112,10 +119,10 @@ macro_rules! marks {
             tenant: default!(Option<&str>, "''"),
             audience: default!(Option<&str>, "'user'"),
             app: default!(Option<&str>, "null"),
-            legacy_origins: default!(Option<Sql<Vec<String>>>, "null"),
+            legacy_origins: default!(Option<Array<'_, &str>>, "null"),
         ) -> i64 {
             writing(|caller| {
-                let $scope = &Scope::check(whose(recipient, tenant, audience, app, legacy_origins), caller)?;
+                let $scope = &scope(caller, recipient, tenant, audience, app, legacy_origins)?;
                 $body
             })
         }
@@ -141,18 +148,20 @@ marks! {
 }
 
 /// A null list is an empty one, as that is what `array_agg` makes of no rows.
-fn mark(scope: &Scope, ids: Option<Ids>, mark: Mark) -> crate::model::Result<i64> {
+fn mark(scope: &Scope, ids: Option<Ids>, mark: Mark) -> Result<i64> {
     Ok(marks::named(scope, &Sql::take(ids).unwrap_or_default(), mark))
 }
 
-fn whose<'a>(
+fn scope<'a>(
+    caller: Role,
     recipient: Option<&'a str>,
     tenant: Option<&'a str>,
     audience: Option<&'a str>,
     app: Option<&'a str>,
-    legacy_origins: Option<Sql<Vec<String>>>,
-) -> Whose<'a> {
-    Whose { recipient, tenant, audience, app, legacy_origins: Sql::take(legacy_origins) }
+    legacy_origins: Option<Array<'_, &str>>,
+) -> Result<Scope<'a>> {
+    copy!(copied_list: legacy_origins);
+    Scope::check(Whose { recipient, tenant, audience, app, legacy_origins }, caller)
 }
 
 /// A form or a query string sends an empty cursor for none.

@@ -1,8 +1,8 @@
 //! Kinds, and the routes that they travel by.
 
-use super::writing;
+use super::{copied_list, writing};
 use crate::catalog::{kinds, routes};
-use crate::delivery::operate;
+use crate::delivery::reconsider;
 use crate::model::limits;
 use crate::pg::{Jsonb, Sql};
 use crate::render::Source;
@@ -12,10 +12,10 @@ use pgrx::prelude::*;
 #[pg_extern]
 fn define_kind(
     kind: Option<&str>,
-    channels: default!(Option<Sql<Vec<String>>>, "'{inbox}'"),
-    title: default!(Option<String>, "null"),
-    body: default!(Option<String>, "null"),
-    url: default!(Option<String>, "null"),
+    channels: default!(Option<Array<'_, &str>>, "'{inbox}'"),
+    title: default!(Option<&str>, "null"),
+    body: default!(Option<&str>, "null"),
+    url: default!(Option<&str>, "null"),
     schema: default!(Option<Sql<Jsonb>>, "null"),
     label: default!(Option<&str>, "null"),
     category: default!(Option<&str>, "null"),
@@ -25,8 +25,9 @@ fn define_kind(
 ) -> bool {
     writing(|_| {
         let kind = limits::id("kind", kind)?;
+        copy!(limits::copied_code: title, body, url);
         let definition = kinds::Definition {
-            channels: Sql::take(channels),
+            channels: copied_list("channels", channels)?,
             source: Source { title, body, url, ..Source::default() },
             schema: Sql::take(schema),
             label,
@@ -35,7 +36,10 @@ fn define_kind(
             priority,
             collapse: collapse.unwrap_or_default(),
         };
-        Ok(reconsidered(kind, kinds::define(kind, definition)?))
+        let before = kinds::get(kind);
+        let changed = kinds::define(kind, definition)?;
+        reconsidered(kind, !kinds::get(kind).is_decided_like(&before));
+        Ok(changed)
     })
 }
 
@@ -51,22 +55,23 @@ fn set_route(
     tenant: default!(Option<&str>, "''"),
     enabled: default!(Option<bool>, "null"),
     opt_in: default!(Option<bool>, "null"),
-    topics: default!(Option<Sql<Vec<String>>>, "null"),
-    sources: default!(Option<Sql<Vec<String>>>, "null"),
+    topics: default!(Option<Array<'_, &str>>, "null"),
+    sources: default!(Option<Array<'_, &str>>, "null"),
     delay: default!(Option<Sql<TimeDelta>>, "null"),
     unless_read: default!(Option<bool>, "null"),
-    digest: default!(Option<String>, "null"),
+    digest: default!(Option<&str>, "null"),
     batch_window: default!(Option<Sql<TimeDelta>>, "null"),
     throttle_count: default!(Option<i32>, "null"),
     throttle_window: default!(Option<Sql<TimeDelta>>, "null"),
 ) -> bool {
     writing(|_| {
         let key = routes::Key::parse(kind, channel, tenant)?;
+        copy!(limits::copied: digest);
         let fields = routes::Fields {
             enabled,
             opt_in,
-            topics: Sql::take(topics),
-            sources: Sql::take(sources),
+            topics: copied_list("topics", topics)?,
+            sources: copied_list("sources", sources)?,
             delay: Sql::take(delay),
             unless_read,
             digest,
@@ -90,7 +95,7 @@ fn remove_route(
 /// Passes `changed` on, after having the kind's waiting deliveries decided again if so.
 fn reconsidered(kind: &str, changed: bool) -> bool {
     if changed {
-        operate::reconsider_kind(kind);
+        reconsider::kind(kind);
     }
     changed
 }

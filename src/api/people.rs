@@ -1,31 +1,20 @@
 //! Recipients: their details, the directory, topics, devices and tokens.
 
-use super::{reading, writing};
+use super::{copied_list, permitted, reading, writing};
 use crate::catalog::definer::Definer;
 use crate::catalog::directory::{self, Lists};
-use crate::catalog::{access::Rights, devices, forgotten, providers, recipients, tokens, topics};
-use crate::delivery::operate;
+use crate::catalog::{devices, forgotten, providers, recipients, tokens, topics};
+use crate::delivery::reconsider;
 use crate::model::{Code, Error, Result, Time, limits, required};
-use crate::pg::{Jsonb, Regclass, Role, Sql, trigger};
+use crate::pg::{Jsonb, Regclass, Sql, trigger};
 use chrono::TimeDelta;
 use pgrx::prelude::*;
 use uuid::Uuid;
 
-/// A recipient and tenant whose settings the caller may see and change.
-pub(super) fn permitted<'a>(
-    caller: Role,
-    recipient: Option<&'a str>,
-    tenant: Option<&'a str>,
-) -> Result<(&'a str, &'a str)> {
-    let (recipient, tenant) = (limits::id("recipient", recipient)?, limits::tenant(tenant)?);
-    Rights::of(caller)?.check_recipient(recipient, tenant)?;
-    Ok((recipient, tenant))
-}
-
 /// Passes `changed` on, after having the recipient's waiting deliveries decided again if so.
 pub(super) fn reconsidered(recipient: &str, changed: bool) -> bool {
     if changed {
-        operate::reconsider_recipient(recipient);
+        reconsider::recipient(recipient);
     }
     changed
 }
@@ -33,15 +22,15 @@ pub(super) fn reconsidered(recipient: &str, changed: bool) -> bool {
 #[pg_extern]
 fn set_recipient(
     recipient: Option<&str>,
-    email: default!(Option<String>, "null"),
-    phone: default!(Option<String>, "null"),
+    email: default!(Option<&str>, "null"),
+    phone: default!(Option<&str>, "null"),
     addresses: default!(Option<Sql<Jsonb>>, "null"),
-    name: default!(Option<String>, "null"),
-    timezone: default!(Option<String>, "null"),
-    locale: default!(Option<String>, "null"),
-    quiet_hours: default!(Option<String>, "null"),
+    name: default!(Option<&str>, "null"),
+    timezone: default!(Option<&str>, "null"),
+    locale: default!(Option<&str>, "null"),
+    quiet_hours: default!(Option<&str>, "null"),
     traits: default!(Option<Sql<Jsonb>>, "null"),
-    clear: default!(Option<Sql<Vec<String>>>, "null"),
+    clear: default!(Option<Array<'_, &str>>, "null"),
     tenant: default!(Option<&str>, "''"),
 ) -> bool {
     writing(|caller| {
@@ -52,9 +41,11 @@ fn set_recipient(
                 .transpose()
         };
         let (addresses, traits) = (text("addresses", addresses)?, text("traits", traits)?);
+        copy!(limits::copied: email, phone, name, timezone, locale, quiet_hours);
         let fields =
             recipients::Fields { email, phone, addresses, name, timezone, locale, quiet_hours, traits };
-        let changed = recipients::set(recipient, tenant, &fields, &Sql::take(clear).unwrap_or_default())?;
+        let changed =
+            recipients::set(recipient, tenant, &fields, &copied_list("clear", clear)?.unwrap_or_default())?;
         forgotten::lift(recipient, tenant);
         Ok(reconsidered(recipient, changed))
     })

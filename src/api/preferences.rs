@@ -1,7 +1,7 @@
 //! What each recipient wants, set on a settings page or through an unsubscribe link.
 
-use super::people::{permitted, reconsidered};
-use super::{reading, writing};
+use super::people::reconsidered;
+use super::{permitted, reading, writing};
 use crate::catalog::preferences::{Key, overview, scope};
 use crate::catalog::{typed, unsubscribe::Link};
 use crate::model::{Error, Result, required};

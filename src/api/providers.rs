@@ -2,7 +2,7 @@
 
 use super::writing;
 use crate::catalog::{providers, settings, suppressions, typed};
-use crate::delivery::operate;
+use crate::delivery::reconsider;
 use crate::model::{Time, limits, required};
 use crate::pg::{self, Jsonb, Sql};
 use pgrx::prelude::*;
@@ -24,7 +24,7 @@ fn set_provider(
         let config = required("config", Sql::take(config))?.value("config", limits::DATA_BYTES)?;
         let tenant = limits::tenant(tenant)?;
         providers::set(limits::id("name", name)?, tenant, &type_name, config)
-            .inspect(|_| operate::reconsider_tenant(tenant))
+            .inspect(|_| reconsider::tenant(tenant))
     };
     writing(|_| {
         // An error is logged with its statement, which holds the secrets. The setting lasts only to

@@ -1,6 +1,6 @@
 //! Publishing, revising and withdrawing.
 
-use super::writing;
+use super::{copied_list, writing};
 use crate::catalog::access::Rights;
 use crate::inbox::apply::{self, Holders, Mutation};
 use crate::model::{Error, Result, Time, limits, required};
@@ -14,45 +14,47 @@ macro_rules! publishing {
         #[pg_extern]
         fn $name(
             $to: $($to_type)+,
-            kind: Option<String>,
+            kind: Option<&str>,
             data: default!(Option<Sql<Jsonb>>, "'{}'"),
-            key: default!(Option<String>, "NULL"),
+            key: default!(Option<&str>, "NULL"),
             revision: default!(Option<i64>, "NULL"),
-            tenant: default!(Option<String>, "''"),
-            actor: default!(Option<String>, "NULL"),
-            subject: default!(Option<String>, "NULL"),
-            source: default!(Option<String>, "NULL"),
-            rule: default!(Option<String>, "NULL"),
-            severity: default!(Option<String>, "NULL"),
-            status: default!(Option<String>, "NULL"),
+            tenant: default!(Option<&str>, "''"),
+            actor: default!(Option<&str>, "NULL"),
+            subject: default!(Option<&str>, "NULL"),
+            source: default!(Option<&str>, "NULL"),
+            rule: default!(Option<&str>, "NULL"),
+            severity: default!(Option<&str>, "NULL"),
+            status: default!(Option<&str>, "NULL"),
             action_requested: default!(Option<bool>, "NULL"),
             created_at: default!(Option<Sql<Time>>, "NULL"),
             send_at: default!(Option<Sql<Time>>, "NULL"),
             expires_at: default!(Option<Sql<Time>>, "NULL"),
-            channels: default!(Option<Sql<Vec<String>>>, "NULL"),
+            channels: default!(Option<Array<'_, &str>>, "NULL"),
             address: default!(Option<Sql<Jsonb>>, "NULL"),
             attachments: default!(Option<Sql<Jsonb>>, "NULL"),
             realert: default!(Option<bool>, "NULL"),
-            audience: default!(Option<String>, "NULL"),
-            app: default!(Option<String>, "NULL"),
-            visibility: default!(Option<String>, "NULL"),
-            origin_system: default!(Option<String>, "NULL"),
-            origin_scope: default!(Option<String>, "NULL"),
-            origin_subject: default!(Option<String>, "NULL"),
+            audience: default!(Option<&str>, "NULL"),
+            app: default!(Option<&str>, "NULL"),
+            visibility: default!(Option<&str>, "NULL"),
+            origin_system: default!(Option<&str>, "NULL"),
+            origin_scope: default!(Option<&str>, "NULL"),
+            origin_subject: default!(Option<&str>, "NULL"),
         ) -> $($returns)+ {
-            let $mutation = Mutation {
-                data: Sql::take(data),
-                created_at: Sql::take(created_at),
-                send_at: Sql::take(send_at),
-                expires_at: Sql::take(expires_at),
-                channels: Sql::take(channels),
-                address: Sql::take(address),
-                attachments: Sql::take(attachments),
-                kind, key, revision, tenant, actor, subject, source, rule, severity, status, action_requested,
-                realert, audience, app, visibility, origin_system, origin_scope, origin_subject,
-                ..Mutation::default()
-            };
             writing(|caller| {
+                copy!(limits::copied: kind, key, tenant, actor, subject, source, rule, severity, status);
+                copy!(limits::copied: audience, app, visibility, origin_system, origin_scope, origin_subject);
+                let $mutation = Mutation {
+                    data: Sql::take(data),
+                    created_at: Sql::take(created_at),
+                    send_at: Sql::take(send_at),
+                    expires_at: Sql::take(expires_at),
+                    channels: copied_list("channels", channels)?,
+                    address: Sql::take(address),
+                    attachments: Sql::take(attachments),
+                    kind, key, revision, tenant, actor, subject, source, rule, severity, status, action_requested,
+                    realert, audience, app, visibility, origin_system, origin_scope, origin_subject,
+                    ..Mutation::default()
+                };
                 let $rights = &Rights::of(caller)?;
                 $body
             })
@@ -61,8 +63,9 @@ macro_rules! publishing {
 }
 
 publishing! {
-    fn publish(recipient: Option<String>) -> [Option<Sql<Uuid>>] {
+    fn publish(recipient: Option<&str>) -> [Option<Sql<Uuid>>] {
         |mutation, rights| {
+            copy!(limits::copied: recipient);
             let written = apply::one(Mutation { recipient, ..mutation }, rights)?;
             Ok(written.id.filter(|_| written.outcome.changed()).map(Sql))
         }
@@ -91,28 +94,31 @@ fn checked<'a>(recipients: &'a Array<'_, &str>) -> Result<Vec<&'a str>> {
 
 #[pg_extern]
 fn withdraw(
-    recipient: Option<String>,
-    kind: Option<String>,
-    key: Option<String>,
+    recipient: Option<&str>,
+    kind: Option<&str>,
+    key: Option<&str>,
     revision: default!(Option<i64>, "NULL"),
-    tenant: default!(Option<String>, "''"),
-    audience: default!(Option<String>, "NULL"),
-    app: default!(Option<String>, "NULL"),
-    origin_system: default!(Option<String>, "NULL"),
-    origin_scope: default!(Option<String>, "NULL"),
+    tenant: default!(Option<&str>, "''"),
+    audience: default!(Option<&str>, "NULL"),
+    app: default!(Option<&str>, "NULL"),
+    origin_system: default!(Option<&str>, "NULL"),
+    origin_scope: default!(Option<&str>, "NULL"),
 ) -> bool {
-    let identity = Mutation {
-        recipient,
-        kind,
-        key,
-        tenant,
-        audience,
-        origin_system,
-        origin_scope,
-        ..Mutation::default()
-    };
-    let mutation = Mutation { withdrawn: Some(true), revision, app, ..identity };
-    writing(|caller| Ok(apply::one(mutation, &Rights::of(caller)?)?.outcome.changed()))
+    writing(|caller| {
+        copy!(limits::copied: recipient, kind, key, tenant, audience, app, origin_system, origin_scope);
+        let identity = Mutation {
+            recipient,
+            kind,
+            key,
+            tenant,
+            audience,
+            origin_system,
+            origin_scope,
+            ..Mutation::default()
+        };
+        let mutation = Mutation { withdrawn: Some(true), revision, app, ..identity };
+        Ok(apply::one(mutation, &Rights::of(caller)?)?.outcome.changed())
+    })
 }
 
 #[pg_extern]

@@ -1,6 +1,6 @@
 //! Triggers and reminders.
 
-use super::{reading, writing};
+use super::{copied_list, reading, writing};
 use crate::catalog::definer::Definer;
 use crate::catalog::typed;
 use crate::model::{self, Error, Time, limits, required};
@@ -17,14 +17,16 @@ use std::convert::Infallible;
 fn define_trigger(
     name: Option<&str>,
     source: Option<Sql<Regclass>>,
-    events: Option<Sql<Vec<String>>>,
+    events: Option<Array<'_, &str>>,
     query: Option<&str>,
 ) -> bool {
     let search_path = trigger::search_path();
     writing(|caller| {
         let (name, table) = (limits::id("name", name)?, required("source", source)?.0.oid);
-        let (events, query) = (required("events", events)?.0, required("query", query)?);
-        triggers::define(name, table, &events, query, Definer::new(caller, &search_path)).map(|()| true)
+        copy!(limits::copied_code: query);
+        let (events, query) =
+            (required("events", copied_list("events", events)?)?, required("query", query)?);
+        triggers::define(name, table, &events, &query, Definer::new(caller, &search_path)).map(|()| true)
     })
 }
 
@@ -63,7 +65,7 @@ fn define_reminder(
 ) -> bool {
     let search_path = trigger::search_path();
     writing(|caller| {
-        let at = wall_clock::parse_time(required("at", at)?);
+        let at = wall_clock::parse_time(limits::short("at", required("at", at)?)?);
         reminders::define(Rule {
             name: limits::id("name", name)?.into(),
             tenant: limits::tenant(tenant)?.into(),

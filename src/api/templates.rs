@@ -3,7 +3,8 @@
 use super::{reading, writing};
 use crate::catalog::templates::Key;
 use crate::catalog::{self, recipients, typed};
-use crate::model::{Error, limits, required};
+use crate::inbox::apply::check_data;
+use crate::model::{limits, required};
 use crate::pg::{Jsonb, Sql};
 use crate::render::{Person, Rendered, Source};
 use pgrx::prelude::*;
@@ -12,19 +13,22 @@ use pgrx::prelude::*;
 fn set_template(
     kind: Option<&str>,
     channel: default!(Option<&str>, "null"),
-    title: default!(Option<String>, "null"),
-    body: default!(Option<String>, "null"),
-    url: default!(Option<String>, "null"),
-    html: default!(Option<String>, "null"),
-    layout: default!(Option<String>, "null"),
-    sender: default!(Option<String>, "null"),
-    reply_to: default!(Option<String>, "null"),
+    title: default!(Option<&str>, "null"),
+    body: default!(Option<&str>, "null"),
+    url: default!(Option<&str>, "null"),
+    html: default!(Option<&str>, "null"),
+    layout: default!(Option<&str>, "null"),
+    sender: default!(Option<&str>, "null"),
+    reply_to: default!(Option<&str>, "null"),
     locale: default!(Option<&str>, "null"),
     tenant: default!(Option<&str>, "''"),
     draft: default!(Option<bool>, false),
 ) -> bool {
-    let source = Source { title, body, url, html, layout, sender, reply_to };
-    writing(|_| Key::parse(kind, channel, locale, tenant)?.set(&source, required("draft", draft)?))
+    writing(|_| {
+        copy!(limits::copied_code: title, body, url, html, layout, sender, reply_to);
+        let source = Source { title, body, url, html, layout, sender, reply_to };
+        Key::parse(kind, channel, locale, tenant)?.set(&source, required("draft", draft)?)
+    })
 }
 
 #[pg_extern]
@@ -70,10 +74,7 @@ fn preview(
 > {
     let Rendered { title, body, url, html, sender, reply_to } = reading(|_| {
         let (kind, tenant) = (limits::id("kind", kind)?, limits::tenant(tenant)?);
-        let data = required("data", Sql::take(data))?.text("data", limits::DATA_BYTES, limits::DATA_DEPTH)?;
-        if !data.starts_with('{') {
-            return Err(Error::invalid("data must be a JSON object", r#"Write it like {"author": "Dana"}."#));
-        }
+        let data = check_data(&required("data", data)?.0)?;
         let mut person = match recipient {
             Some(_) => recipients::load(tenant, &[limits::id("recipient", recipient)?])?.remove(0).person,
             None => Person::default(),

@@ -16,12 +16,10 @@ pub struct Binding {
 
 impl Binding {
     pub fn new(tenant: Option<&str>, origin_system: Option<&str>, app: Option<&str>) -> Result<Self> {
-        let part =
-            |name, value: Option<&str>| value.map(|v| limits::short(name, v).map(String::from)).transpose();
         Ok(Self {
-            tenant: part("tenant", tenant)?,
-            origin_system: part("origin_system", origin_system)?,
-            app: part("app", app)?,
+            tenant: limits::copied("tenant", tenant)?,
+            origin_system: limits::copied("origin_system", origin_system)?,
+            app: limits::copied("app", app)?,
         })
     }
 

@@ -127,6 +127,7 @@ pub fn set(lists: Lists, relation: Oid, definer: &Definer) -> Result<bool> {
             let message = format!("{} names a temporary table or view", lists.name());
             Error::invalid(message, "Use one that other sessions can read.")
         })?;
+    super::hangs::forgive(&name);
     let view = Relation::open(&name, definer)?;
     if view.has("tenant") {
         view.id_type("tenant")?;

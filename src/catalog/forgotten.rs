@@ -1,19 +1,31 @@
 //! Turns away late publishes to people who were erased, knowing them only by keyed hashes.
 
 use super::installation::{self, Key};
+use super::sealed;
 use crate::model::Time;
 use crate::pg::{self, cache::Cache, sql};
 use chrono::TimeDelta;
-use hmac::Mac;
 use std::collections::HashSet;
 
 const KEPT: TimeDelta = TimeDelta::days(30);
+const PURPOSE: &str = "erased person";
 
 /// With no tenant, in all of them.
 pub fn add(recipient: &str, tenant: Option<&str>, now: Time) {
-    let key = key();
+    let (key, sealed) = (key(), sealed::seal(PURPOSE, &(recipient, tenant)));
     let (person, tenant) = (hash(&key, recipient), tenant.map(|tenant| hash(&key, tenant)));
-    pg::execute("insert into forgotten values ($1, $2, $3)", &[&person, &tenant, &(now + KEPT)]);
+    pg::execute("insert into forgotten values ($1, $2, $3, $4)", &[&person, &tenant, &(now + KEPT), &sealed]);
+}
+
+/// Up to `most` people, with their tenants, to whom a transaction that has now ended may have published
+/// unaware of their erasure. Call it in a subtransaction, whose id is newer than any that is running.
+pub fn take_outraced(most: usize, now: Time) -> Vec<(String, Option<String>)> {
+    pg::execute("select pg_stat_clear_snapshot()", &[]);
+    let open = |row: &pg::Row| sealed::open(PURPOSE, &row.at::<String>(0));
+    pg::query(sql!("catalog/forgotten", "take_outraced"), &[&now, &(most as i64)], open)
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// Those of these recipients to whom nothing may be published.
@@ -58,6 +70,5 @@ fn key() -> Key {
 }
 
 fn hash(key: &Key, id: &str) -> i64 {
-    let hash = key.clone().chain_update(id).finalize().into_bytes();
-    i64::from_be_bytes(std::array::from_fn(|i| hash[i]))
+    installation::keyed_hash(key, id).cast_signed()
 }

@@ -1,6 +1,6 @@
 //! This database's own keys, and whether its data was written here or copied from elsewhere.
 
-use crate::model::{Code, Error, Result};
+use crate::model::{Code, Error, Result, identity};
 use crate::pg::{self, cache::Cache, sql};
 use hkdf::Hkdf;
 use hmac::{Hmac, KeyInit, Mac};
@@ -77,8 +77,7 @@ impl Installation {
 
     /// Any role can listen, so a recipient is named by a keyed hash.
     pub fn wake_key(&self, recipient: &str) -> u64 {
-        let hash = self.wake_key.clone().chain_update(recipient).finalize().into_bytes();
-        hash[..8].iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte))
+        keyed_hash(&self.wake_key, recipient)
     }
 
     /// The first write makes the data this database's own.
@@ -92,6 +91,10 @@ impl Installation {
 pub fn activate(new_token_keys: bool) {
     let token_secret = new_token_keys.then(|| rand::random::<[u8; 32]>().to_vec());
     pg::execute(sql!("catalog/installation", "activate"), &[&token_secret]);
+}
+
+pub fn keyed_hash(key: &Key, id: &str) -> u64 {
+    identity::shortened(key.clone().chain_update(id).finalize().into_bytes().into())
 }
 
 pub fn wake_key_text(key: u64) -> String {

@@ -33,6 +33,11 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// Whether the rules of sending treat the two alike.
+    pub fn is_decided_like(&self, other: &Self) -> bool {
+        (&self.category, self.required, self.urgent) == (&other.category, other.required, other.urgent)
+    }
+
     pub fn check(&self, data_json: &str) -> Result<()> {
         let Some(schema) = &self.schema else { return Ok(()) };
         let compile = || DataSchema::compile(&serde_json::from_str(schema).unwrap_or_default());
@@ -163,7 +168,7 @@ pub fn remove(name: &str) -> bool {
 }
 
 fn is_urgent(priority: &str) -> Result<bool> {
-    match priority.trim().to_lowercase().as_str() {
+    match limits::short("priority", priority)?.trim().to_lowercase().as_str() {
         "normal" => Ok(false),
         "urgent" => Ok(true),
         _ => Err(Error::invalid(

@@ -6,6 +6,7 @@ pub mod definer;
 pub mod devices;
 pub mod directory;
 pub mod forgotten;
+pub mod hangs;
 pub mod installation;
 pub mod kinds;
 pub mod preferences;

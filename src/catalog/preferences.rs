@@ -28,7 +28,7 @@ pub fn load(tenant: &str, recipients: &[&str]) -> Vec<Vec<Preference>> {
     lists
 }
 
-/// False until someone first switches off the inbox, and so long publishing need not look.
+/// False while nobody has switched off the inbox, and so long publishing need not look.
 pub fn any_mutes_inbox() -> bool {
     thread_local! {
         static CACHE: Cache<(), bool> = Cache::default();
@@ -36,6 +36,22 @@ pub fn any_mutes_inbox() -> bool {
     CACHE.with(|cache| {
         cache.get(&(), || pg::read_one(sql!("catalog/preferences", "any_mutes_inbox"), &[]) == Some(true))
     })
+}
+
+/// Makes `any_mutes_inbox` false again once the last such preference has gone.
+pub fn review_muting() {
+    let in_use = || {
+        let read = || pg::read_one(sql!("catalog/preferences", "muting_in_use"), &[]);
+        pg::transaction::with_latest_snapshot(read) == Some(true)
+    };
+    if !any_mutes_inbox() || in_use() {
+        return;
+    }
+    let locked: Vec<String> = pg::query(sql!("catalog/preferences", "lock_muting"), &[], |row| row.at(0));
+    // Whoever held one of them a moment ago may have committed since the first look.
+    if !locked.is_empty() && !in_use() {
+        pg::execute(sql!("catalog/preferences", "drop_muting"), &[&locked]);
+    }
 }
 
 /// Which preference.
@@ -86,7 +102,8 @@ impl Key<'_> {
             sql!("catalog/preferences", "set"),
             &[recipient, tenant, &kind, &category, channel, &enabled, &digest, &now, &as_of],
         );
-        if enabled == Some(false) && ["", INBOX, LIVE].contains(&channel.as_str()) && !any_mutes_inbox() {
+        let mutes = enabled == Some(false) && ["", INBOX, LIVE].contains(&channel.as_str());
+        if mutes && pg::execute(sql!("catalog/preferences", "hold_muting"), &[]) == 0 {
             pg::execute(sql!("catalog/preferences", "note_muting"), &[&now]);
         }
     }

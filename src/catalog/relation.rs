@@ -72,7 +72,7 @@ impl<'a> Relation<'a> {
     ) -> Result<Vec<T>> {
         let run = || self.definer.run_on(self.owner, || pg::unplanned(query, params, each));
         let rows = match patience {
-            Patience::Brief => pg::attempt_briefly(run),
+            Patience::Brief => super::hangs::attempt(self.name, run),
             Patience::Callers => pg::transaction::attempt(run),
         };
         rows.map_err(|error| Error {

@@ -8,7 +8,6 @@ use chrono::TimeDelta;
 use std::rc::Rc;
 
 const MOST_DAYS: i64 = 3653;
-const MOST_NAMES: usize = 1000;
 /// The time of each message in a throttle's window is stored.
 const MOST_THROTTLE_COUNT: i32 = 1000;
 
@@ -80,11 +79,8 @@ impl Fields {
 
     fn check(&self) -> Result<()> {
         for (name, list) in [("topics", &self.topics), ("sources", &self.sources)] {
-            let list = list.as_deref().unwrap_or_default();
-            if list.len() > MOST_NAMES {
-                return Err(Error::limit(format!("{name} lists more than {MOST_NAMES}"), "List fewer."));
-            }
-            list.iter()
+            let mut entries = list.iter().flatten();
+            entries
                 .try_for_each(|entry| limits::id(&format!("an entry of {name}"), Some(entry)).map(drop))?;
         }
         for (name, span) in [("delay", self.delay), ("batch_window", self.batch_window)] {
@@ -114,7 +110,7 @@ pub struct Key<'a> {
 
 impl<'a> Key<'a> {
     pub fn parse(kind: Option<&'a str>, channel: Option<&str>, tenant: Option<&'a str>) -> Result<Self> {
-        let kind = limits::short("kind", typed::one(kind).unwrap_or_default())?;
+        let kind = typed::kind_or_all(kind)?;
         Ok(Self { kind, channel: typed::channel_or_all(channel)?, tenant: limits::tenant(tenant)? })
     }
 

@@ -113,7 +113,7 @@ impl<'a> Key<'a> {
         tenant: Option<&'a str>,
     ) -> Result<Self> {
         Ok(Self {
-            kind: limits::short("kind", typed::one(kind).unwrap_or_default())?,
+            kind: typed::kind_or_all(kind)?,
             channel: typed::channel_or_all(channel)?,
             locale: typed::one(locale).map(typed::locale).transpose()?.unwrap_or_default(),
             tenant: limits::tenant(tenant)?,

@@ -9,7 +9,7 @@ use icu_locale_core::Locale;
 const CHANNEL_BYTES: usize = 64;
 
 pub fn channel(typed: &str) -> Result<String> {
-    let name = typed.trim().to_lowercase();
+    let name = limits::short("channel", typed.trim())?.to_lowercase();
     if name.is_empty() || name.len() > CHANNEL_BYTES || name.contains([',', '*']) {
         let hint = "Name one channel in up to 64 bytes, such as inbox, email, push or sms.";
         return Err(Error::invalid(format!("channel \"{typed:.70}\" is not valid"), hint));
@@ -20,6 +20,11 @@ pub fn channel(typed: &str) -> Result<String> {
 /// `None` when the argument stands for all: null, empty or `*`.
 pub fn one(typed: Option<&str>) -> Option<&str> {
     typed.filter(|typed| !matches!(typed.trim(), "" | "*"))
+}
+
+/// The kind of a template or route, where `''` is all of them.
+pub fn kind_or_all(typed: Option<&str>) -> Result<&str> {
+    limits::short("kind", one(typed).unwrap_or_default())
 }
 
 /// The channel of a template, route or preference, where `''` is all of them.
@@ -57,7 +62,9 @@ pub fn phone(typed: &str) -> Result<String> {
 }
 
 pub fn timezone(typed: &str) -> Result<Tz> {
-    let zone = typed.parse().or_else(|_| Tz::from_str_insensitive(&typed.trim().replace(' ', "_")));
+    let zone = limits::short("timezone", typed)?
+        .parse()
+        .or_else(|_| Tz::from_str_insensitive(&typed.trim().replace(' ', "_")));
     zone.map_err(|_| {
         let hint = "Use an IANA name, such as Europe/Berlin or UTC; an offset would miss clock changes.";
         Error::invalid(format!("timezone \"{typed:.60}\" is not known"), hint)

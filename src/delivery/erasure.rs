@@ -3,8 +3,11 @@
 use crate::catalog::forgotten;
 use crate::inbox::changes;
 use crate::inbox::marks::Chosen;
+use crate::model::Time;
 use crate::pg::{self, Jsonb, Param, sql};
 use uuid::Uuid;
+
+const LATECOMERS_BATCH: usize = 100;
 
 /// With no tenant, from all of them.
 pub fn export(recipient: &str, tenant: Option<&str>) -> Jsonb {
@@ -13,8 +16,30 @@ pub fn export(recipient: &str, tenant: Option<&str>) -> Jsonb {
 
 /// Returns how many items went, their own and those of which they were the actor.
 pub fn forget_recipient(recipient: &str, tenant: Option<&str>) -> i64 {
-    let (now, whom): (_, [&dyn Param; 2]) = (pg::clock::now(), [&recipient, &tenant]);
+    let now = pg::clock::now();
     forgotten::add(recipient, tenant, now);
+    erase(recipient, tenant, now)
+}
+
+/// Erases again those whom a publish reached that was uncommitted at the time. True when there may be more.
+pub fn erase_latecomers(now: Time) -> bool {
+    let batch = || {
+        let people = forgotten::take_outraced(LATECOMERS_BATCH, now);
+        for (recipient, tenant) in &people {
+            if pg::query_one(sql!("delivery/erasure", "has_items"), &[recipient, tenant]) == Some(true) {
+                erase(recipient, tenant.as_deref(), now);
+            }
+        }
+        Ok(people.len() == LATECOMERS_BATCH)
+    };
+    pg::attempt_briefly(batch).unwrap_or_else(|error| {
+        tracing::warn!("an erasure could not be completed, and will be tried again: {error}");
+        false
+    })
+}
+
+fn erase(recipient: &str, tenant: Option<&str>, now: Time) -> i64 {
+    let whom: [&dyn Param; 2] = [&recipient, &tenant];
     let mut locked: Vec<(Uuid, String)> = pg::query(sql!("delivery/erasure", "lock_person"), &whom, |row| {
         (row.get("id"), row.get("recipient"))
     });

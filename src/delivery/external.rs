@@ -1,13 +1,12 @@
 //! The `external` provider: the application leases rendered messages, sends them, and says how it went.
 
+use super::allowance::{self, Allowance};
 use super::engine::Engine;
 use super::frozen::thaw;
-use super::lanes::{Outlet, Room};
 use super::parcel::{self, Envelope, Request};
 use super::record::Reply;
 use super::step::ClosedReminders;
-use crate::catalog::installation;
-use crate::catalog::providers::{self, Configured};
+use crate::catalog::{installation, providers};
 use crate::model::{Code, Error, Result, Time};
 use crate::pg::{self, sql};
 use chrono::TimeDelta;
@@ -28,26 +27,8 @@ pub struct Claimed {
     pub message: Message,
 }
 
-struct Claimant {
-    lane: Uuid,
-    wanted: usize,
-}
-
-impl Outlet for Claimant {
-    fn room(&self, provider: &Configured) -> Room {
-        let leased = || pg::query_one::<i64>("select count(*) from parcels where lane = $1", &[&provider.id]);
-        match provider.id == self.lane {
-            true => {
-                Room { express: self.wanted, bulk: self.wanted, idle: leased() == Some(0), ..Room::default() }
-            }
-            false => Room::default(),
-        }
-    }
-}
-
-pub fn claim(channel: &str, wanted: usize, closed: ClosedReminders, now: Time) -> Result<Vec<Claimed>> {
-    let statement = "select id from providers where channel = $1 and type = 'external' order by random()";
-    let lanes = pg::query(statement, &[&channel], |row| row.at::<Uuid>(0));
+pub fn claim(channel: &str, wanted: usize, closed: ClosedReminders) -> Result<Vec<Claimed>> {
+    let lanes = pg::query(sql!("delivery/external", "providers"), &[&channel], |row| row.at::<Uuid>(0));
     if lanes.is_empty() {
         let hint = format!("Call set_provider(name, 'external', '{{\"channel\": \"{channel}\"}}').");
         return Err(Error::new(
@@ -56,11 +37,15 @@ pub fn claim(channel: &str, wanted: usize, closed: ClosedReminders, now: Time) -
             hint,
         ));
     }
-    let (mut engine, mut claimed) = (Engine::new(closed), Vec::new());
-    for lane in lanes.into_iter().filter(|_| installation::get().may_send()) {
+    if !installation::get().may_send() || !allowance::take_turn(channel) {
+        return Ok(Vec::new());
+    }
+    let (mut engine, mut claimed, now) = (Engine::new(closed), Vec::new(), pg::clock::now());
+    for provider in lanes.into_iter().filter_map(providers::get) {
+        let (lane, allowance) = (provider.id, Allowance::new(&provider, wanted - claimed.len(), now));
         let last_tenant = LAST_TENANTS.with_borrow(|tenants| tenants.get(&lane).cloned()).unwrap_or_default();
-        let sealed =
-            engine.claim(lane, &last_tenant, &Claimant { lane, wanted: wanted - claimed.len() }, now);
+        let sealed = engine.claim(lane, &last_tenant, &allowance, now);
+        allowance.spend(sealed.len(), now);
         if let Some((_, last)) = sealed.last() {
             LAST_TENANTS.with_borrow_mut(|tenants| tenants.insert(lane, last.deliveries[0].tenant.clone()));
         }

@@ -1,6 +1,7 @@
 //! Deliveries, from the outbox to the log: expand, decide, seal, lease, record.
 
 mod advance;
+mod allowance;
 pub mod callbacks;
 mod capture;
 mod case;
@@ -20,6 +21,7 @@ pub mod operate;
 mod paces;
 mod parcel;
 mod reach;
+pub mod reconsider;
 mod record;
 pub mod retention;
 mod seal;

@@ -4,10 +4,9 @@ use super::engine::Engine;
 use super::lanes::{Outlet, Room};
 use super::log::{self, Ending};
 use super::step::ClosedReminders;
-use super::{parcel, waiting};
+use super::{parcel, reconsider, waiting};
 use crate::catalog::installation::{self, Standing};
 use crate::catalog::providers::{self, Configured};
-use crate::inbox::changes;
 use crate::model::states::Reason;
 use crate::model::{Code, Error, Result, Time};
 use crate::pg::{self, sql};
@@ -23,6 +22,7 @@ impl Outlet for NoNetwork {
 
 /// Does all that is due, short of the network. Returns how much it handled.
 pub fn run(closed: ClosedReminders, now: Time) -> i64 {
+    while reconsider::review() {}
     let mut engine = Engine::new(closed);
     engine.survey(None, now);
     let steps = std::iter::repeat_with(|| engine.step(&NoNetwork, now).handled as i64);
@@ -50,27 +50,8 @@ pub fn cancel(ids: &[Uuid], now: Time) -> i64 {
         cancelled.iter().filter(|d| d.gathering.is_some()).map(|d| d.recipient.as_str()).collect();
     in_company.sort_unstable();
     in_company.dedup();
-    in_company.into_iter().for_each(reconsider_recipient);
+    in_company.into_iter().for_each(reconsider::recipient);
     cancelled.len() as i64
-}
-
-/// For a change to what `decide` knows of this person.
-pub fn reconsider_recipient(recipient: &str) {
-    reconsider("select distinct item from waiting where recipient = $1", recipient);
-}
-
-/// For a change to a kind or its routes. `''` is every kind.
-pub fn reconsider_kind(kind: &str) {
-    reconsider("select item from waiting where $1 in ('', kind) and lane is null", kind);
-}
-
-/// For a tenant's new provider, which takes over what waits for the shared one.
-pub fn reconsider_tenant(tenant: &str) {
-    reconsider(sql!("delivery/waiting", "in_shared_lines"), tenant);
-}
-
-fn reconsider(statement: &'static str, name: &str) {
-    changes::reconsider(&pg::query(statement, &[&name], |row| row.at::<Uuid>(0)));
 }
 
 /// Lets a restored or copied database send. Returns how many deliveries it cancelled.

@@ -1,4 +1,5 @@
-//! When recipients last got a digest or a throttled kind, for one tenant and channel.
+//! When recipients last got a digest or a throttled kind, and what claims have used of a rate, for one
+//! tenant and channel.
 
 use crate::model::Time;
 use crate::pg::{self, sql};
@@ -39,9 +40,13 @@ impl Paces {
         Some(Slot { at, period: period.naive_utc() })
     }
 
+    pub fn note(&mut self, key: &Key, times: Vec<Time>, matters_until: Time) {
+        self.times.insert(key.clone(), times);
+        self.changed.insert(key.clone(), matters_until);
+    }
+
     pub fn note_digest(&mut self, key: &Key, slot: Slot) {
-        self.times.insert(key.clone(), vec![slot.at, slot.period.and_utc()]);
-        self.changed.insert(key.clone(), slot.at + TimeDelta::days(15));
+        self.note(key, vec![slot.at, slot.period.and_utc()], slot.at + TimeDelta::days(15));
     }
 
     pub fn note_sent(&mut self, key: &Key, window: TimeDelta, now: Time) {

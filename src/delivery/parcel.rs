@@ -5,10 +5,11 @@
 
 use super::entry::{Delivery, Sealed};
 use super::frozen::{freeze, thaw};
+use super::log::{self, Ending};
 use super::waiting::Waiting;
 use crate::catalog::kinds::DIGEST;
 use crate::catalog::providers::Configured;
-use crate::model::states::Priority;
+use crate::model::states::{Priority, Reason};
 use crate::model::{Time, ids};
 use crate::pg::{self, Table, sql};
 use crate::rules::backoff;
@@ -16,6 +17,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use uuid::Uuid;
+
+const LOST: &str = "the sender stopped before it recorded an outcome";
 
 #[derive(Serialize, Deserialize)]
 pub struct Envelope {
@@ -102,6 +105,15 @@ impl Envelope {
         numbered
             .filter(|(_, position)| settled.binary_search(position).is_err())
             .map(|(delivery, _)| delivery)
+    }
+
+    /// Its failures, after one more attempt that failed; `None` when it is to be tried no more.
+    /// An attempt counts only if the provider has accepted other mail since the one before.
+    pub fn failures_after_another(&self, succeeded_at: Option<Time>, now: Time) -> Option<i32> {
+        let first = &self.deliveries[0];
+        let others_went = first.attempted_at.is_none_or(|last| succeeded_at.is_some_and(|at| at >= last));
+        let failures = first.failures + i32::from(others_went);
+        (failures < backoff::MOST_FAILURES && now < self.give_up_at(now)).then_some(failures)
     }
 
     pub fn give_up_at(&self, now: Time) -> Time {
@@ -205,14 +217,24 @@ pub fn recover(held: Option<&[Uuid]>, now: Time) -> Option<Vec<Waiting>> {
         let Ok(envelopes) = thaw::<Vec<Envelope>>(&row.get::<Vec<u8>>("contents")) else {
             return from_columns(row, &settled, now);
         };
-        let lost = |delivery: &mut Delivery| {
-            delivery.attempted_at = Some(now);
-            delivery.last_error = Some("the sender stopped before it recorded an outcome".into())
+        let (ran_out, succeeded_at) =
+            (row.get::<Option<Time>>("expires_at").is_some(), row.get("succeeded_at"));
+        let take_back = |envelope: &Envelope| {
+            // The worker's own leases end with its process, through no fault of the message.
+            let failures = envelope.failures_after_another(succeeded_at, now).filter(|_| ran_out);
+            if ran_out && failures.is_none() {
+                let ending =
+                    |delivery| Ending { error: Some(LOST), ..Ending::new(delivery, Some(Reason::Exhausted)) };
+                log::write(&Vec::from_iter(envelope.unsettled(&settled).map(ending)), now);
+                return Vec::new();
+            }
+            envelope.unpack(&settled, Some(lane), envelope.give_up_at(now), |delivery| {
+                delivery.last_error = Some(LOST.into());
+                delivery.attempted_at = Some(now);
+                delivery.failures = failures.unwrap_or(delivery.failures);
+            })
         };
-        envelopes
-            .iter()
-            .flat_map(|envelope| envelope.unpack(&settled, Some(lane), envelope.give_up_at(now), lost))
-            .collect()
+        envelopes.iter().flat_map(take_back).collect()
     });
     (!recovered.is_empty()).then(|| recovered.into_iter().flatten().collect())
 }

@@ -160,12 +160,9 @@ impl<'a> Recorder<'a> {
             }
             Some(Outcome::ProviderFault(error)) => self.waiting.extend(back_in_line(Some(error), 0)),
             Some(Outcome::Retry(error)) => {
-                let others_went =
-                    first.attempted_at.is_none_or(|last| succeeded_at.is_some_and(|at| at >= last));
-                let failures = first.failures + i32::from(others_went);
-                if failures >= backoff::MOST_FAILURES || now >= envelope.give_up_at(now) {
+                let Some(failures) = envelope.failures_after_another(succeeded_at, now) else {
                     return end(Some(Reason::Exhausted), None, Some(error));
-                }
+                };
                 let retry_at = now + backoff::retry(first.attempts, first.batch.unwrap_or(first.id));
                 self.waiting.extend(envelope.unpack(settled, None, retry_at, |delivery: &mut Delivery| {
                     (delivery.failures, delivery.retry_at, delivery.attempted_at) =

@@ -1,6 +1,7 @@
 //! Removes what has outlived its use, a small batch at a time, passing over whatever is locked.
 
-use crate::catalog::{devices, settings, suppressions};
+use super::erasure;
+use crate::catalog::{devices, preferences, settings, suppressions};
 use crate::inbox::changes;
 use crate::inbox::marks::Chosen;
 use crate::model::{Time, ids};
@@ -22,6 +23,7 @@ pub fn sweep(now: Time) -> bool {
     if pg::query_one("select pg_try_advisory_xact_lock('sweeps'::regclass::integer, 0)", &[]) != Some(true) {
         return false;
     }
+    preferences::review_muting();
     let settings = settings::get();
     let log = now - settings.log_retention;
     let retention = settings.inbox_retention;
@@ -47,10 +49,12 @@ pub fn sweep(now: Time) -> bool {
         walk!("withdrawn", tombstones, drop_tombstones),
         walk!("messages", now, |ids| changes::release(ids.to_vec())),
         walk!("attachments", now, delete(sql!("delivery/retention", "drop_attachments"), now)),
+        erasure::erase_latecomers(now),
         walk!("erasures", now, delete(sql!("delivery/retention", "finish_erasures"), now)),
         signals(now),
         expire(sql!("delivery/retention", "paces")),
         expire(sql!("delivery/retention", "forgotten")),
+        expire(sql!("delivery/retention", "lanes")),
         devices::prune(now),
         suppressions::prune(now),
     ]

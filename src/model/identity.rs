@@ -35,7 +35,12 @@ pub fn digest(parts: &[&str]) -> u64 {
         hasher.update(part);
         hasher.update([0]);
     }
-    hasher.finalize()[..8].iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte))
+    shortened(hasher.finalize().into())
+}
+
+/// The first eight bytes of a hash.
+pub fn shortened(hash: [u8; 32]) -> u64 {
+    u64::from_be_bytes(hash.as_chunks().0[0])
 }
 
 #[cfg(test)]

@@ -51,7 +51,7 @@ impl Jsonb {
     }
 
     fn write(&self, name: &str, max_bytes: usize, max_depth: usize, max_values: usize) -> Result<String> {
-        let mut text = Vec::with_capacity(self.0.len().min(max_bytes));
+        let mut text = buffer(self.0.len().min(max_bytes));
         let (mut depth, mut values, mut scalar) = (0, 0, false);
         let mut value = pg_sys::JsonbValue::default();
         // SAFETY: the bytes are a jsonb container, which Postgres only reads, from an aligned copy.
@@ -157,6 +157,18 @@ impl FromSql for Jsonb {
             let message = format!("a jsonb value is over the limit of {} MiB", limits::JSON_BYTES >> 20);
             super::raise(Error::limit(message, "Split the call into smaller ones."));
         }
-        Self(bytes.to_vec())
+        let mut copy = buffer(bytes.len());
+        copy.extend_from_slice(bytes);
+        Self(copy)
     }
+}
+
+/// A value within the limit can still be too large for a memory cap, and `with_capacity` would then abort.
+fn buffer(capacity: usize) -> Vec<u8> {
+    let mut buffer = Vec::new();
+    if buffer.try_reserve_exact(capacity).is_err() {
+        let message = format!("there is no memory for a jsonb value of {capacity} bytes");
+        super::raise(Error::limit(message, "Pass less."));
+    }
+    buffer
 }

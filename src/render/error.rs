@@ -10,9 +10,6 @@ pub struct TemplateError {
     pub cause: String,
 }
 
-/// A template that compiled, but can't be rendered with this data.
-pub type RenderError = TemplateError;
-
 impl TemplateError {
     pub(super) fn new(part: &'static str, line: Option<usize>, cause: impl Into<String>) -> Self {
         Self { part, line, cause: cause.into() }

@@ -14,7 +14,7 @@ mod template;
 mod tests;
 
 pub use data::Data;
-pub use error::{RenderError, TemplateError};
+use error::TemplateError;
 pub use group::Entry;
 pub use link::checked as checked_url;
 pub use scope::{Context, Person};

@@ -2,7 +2,7 @@
 
 use super::engine::{Escape, Missing, Program};
 use super::scope::Scope;
-use super::{Context, RenderError, TemplateError, defaults, group, header, link};
+use super::{Context, TemplateError, defaults, group, header, link};
 use minijinja::Value;
 use std::sync::Arc;
 
@@ -99,7 +99,7 @@ impl Template {
         }
     }
 
-    pub fn message(&self, context: &Context, format: Format) -> Result<Rendered, RenderError> {
+    pub fn message(&self, context: &Context, format: Format) -> Result<Rendered, TemplateError> {
         let scope = Arc::new(Scope::new(context, self.personal || format == Format::Email));
         let escape = if format == Format::Slack { Escape::Slack } else { Escape::None };
         let run = Run { scope: &scope, escape, missing: Missing::Fails };
@@ -112,15 +112,15 @@ impl Template {
         if format == Format::Email { self.email(&run, text, context.unsubscribe_url) } else { Ok(text) }
     }
 
-    fn title(&self, run: &Run) -> Result<Option<String>, RenderError> {
+    fn title(&self, run: &Run) -> Result<Option<String>, TemplateError> {
         Ok(header::line(&run.part_or_data(&self.title, "title")?))
     }
 
-    fn body(&self, run: &Run) -> Result<Option<String>, RenderError> {
+    fn body(&self, run: &Run) -> Result<Option<String>, TemplateError> {
         Ok(Some(run.part_or_data(&self.body, "body")?.trim().to_owned()).filter(|body| !body.is_empty()))
     }
 
-    fn url(&self, run: &Run) -> Result<Option<String>, RenderError> {
+    fn url(&self, run: &Run) -> Result<Option<String>, TemplateError> {
         match &self.url {
             Some(url) => Ok(link::assemble(&run.render(url, Escape::Fenced)?)),
             None => Ok(run.scope.data.text("url").and_then(link::checked)),
@@ -132,7 +132,7 @@ impl Template {
         run: &Run,
         text: Rendered,
         unsubscribe_url: Option<&str>,
-    ) -> Result<Rendered, RenderError> {
+    ) -> Result<Rendered, TemplateError> {
         // A relative link leads nowhere from a mailbox.
         let link = text.url.as_deref().filter(|url| link::is_absolute(url));
         let parts = [("title", Some(text.title.as_str())), ("body", text.body.as_deref()), ("url", link)];
@@ -172,11 +172,11 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn render(&self, program: &Program, escape: Escape) -> Result<String, RenderError> {
+    fn render(&self, program: &Program, escape: Escape) -> Result<String, TemplateError> {
         program.render(self.scope, escape, self.missing)
     }
 
-    fn part_or_data(&self, part: &Option<Program>, name: &str) -> Result<String, RenderError> {
+    fn part_or_data(&self, part: &Option<Program>, name: &str) -> Result<String, TemplateError> {
         match part {
             Some(program) => self.render(program, self.escape),
             None => Ok(self.escape.plain(self.scope.data.text(name).unwrap_or_default())),
@@ -187,7 +187,7 @@ impl Run<'_> {
         header::line(&self.escape.plain(context.label)).unwrap_or_default()
     }
 
-    fn address(&self, part: &Option<Program>) -> Result<Option<String>, RenderError> {
+    fn address(&self, part: &Option<Program>) -> Result<Option<String>, TemplateError> {
         let Some(program) = part else { return Ok(None) };
         Ok(header::address(&self.render(program, Escape::Fenced)?))
     }

@@ -49,15 +49,14 @@ pub fn define(name: &str, table: Oid, events: &[String], query: &str, definer: D
         &[&name, &events, query, &definer.role, &definer.search_path],
     );
     detach(name, definer.role()?, Some(table))?;
-    let on = format!("{} on {table_name}", quote_identifier(format!("{PREFIX}{name}")));
+    let trigger_name = quote_identifier(format!("{PREFIX}{name}"));
     ddl(&format!(
-        "create or replace trigger {} after {} on {table_name} for each row execute function row_changed({})",
-        quote_identifier(format!("{PREFIX}{name}")),
+        "create or replace trigger {trigger_name} after {} on {table_name} for each row execute function row_changed({})",
         events.join(" or "),
         quote_literal(name),
     ));
     // Or it would stand in the way of DROP EXTENSION.
-    ddl(&format!("alter trigger {on} depends on extension easy_ping"));
+    ddl(&format!("alter trigger {trigger_name} on {table_name} depends on extension easy_ping"));
     Ok(())
 }
 

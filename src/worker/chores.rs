@@ -1,14 +1,14 @@
-//! Work that goes by the clock and not by the queue: reminders, watermarks and retention.
+//! Work that goes by the clock and not by the queue: reminders, changed rules, watermarks and retention.
 
 use super::link::Link;
 use super::logging::Complaints;
-use crate::delivery::retention;
+use crate::delivery::{reconsider, retention};
 use crate::inbox::watermarks::{self, Progress};
 use crate::model::{Result, Time};
 use crate::sources;
 use chrono::TimeDelta;
 
-const RETENTION_EVERY: TimeDelta = TimeDelta::minutes(1);
+const REST: TimeDelta = TimeDelta::minutes(1);
 const AFTER_LOCK: TimeDelta = TimeDelta::seconds(1);
 const AFTER_FAILURE: TimeDelta = TimeDelta::seconds(30);
 
@@ -21,6 +21,7 @@ struct Chore {
 
 pub struct Chores {
     reminders: Chore,
+    reviews: Chore,
     watermarks: Chore,
     retention: Chore,
 }
@@ -28,13 +29,19 @@ pub struct Chores {
 impl Chores {
     pub fn new() -> Self {
         let chore = |pass| Chore { pass, due: Time::MIN_UTC, last_at: Time::MIN_UTC };
-        let retention = |now| Ok(Some(if retention::sweep(now) { now } else { now + RETENTION_EVERY }));
+        let reviews = |now| Ok(Some(next(reconsider::review(), now)));
+        let retention = |now| Ok(Some(next(retention::sweep(now), now)));
         let watermarks = |now| match watermarks::sweep() {
             Progress::Made => Ok(Some(now)),
             Progress::Blocked => Ok(Some(now + AFTER_LOCK)),
             Progress::NoneLeft => Ok(None),
         };
-        Self { reminders: chore(sources::sweep), watermarks: chore(watermarks), retention: chore(retention) }
+        Self {
+            reminders: chore(sources::sweep),
+            reviews: chore(reviews),
+            watermarks: chore(watermarks),
+            retention: chore(retention),
+        }
     }
 
     /// Retention can wait until the worker is here for something else.
@@ -44,13 +51,15 @@ impl Chores {
 
     /// After a change that may have given them work.
     pub fn hasten(&mut self) {
-        (self.reminders.due, self.watermarks.due) = (Time::MIN_UTC, Time::MIN_UTC);
+        for chore in [&mut self.reminders, &mut self.reviews, &mut self.watermarks] {
+            chore.due = Time::MIN_UTC;
+        }
     }
 
     /// True if any has more to do.
     pub fn run_due(&mut self, link: &mut Link, complaints: &mut Complaints) -> bool {
         let mut more = false;
-        for chore in [&mut self.reminders, &mut self.watermarks, &mut self.retention] {
+        for chore in [&mut self.reminders, &mut self.reviews, &mut self.watermarks, &mut self.retention] {
             if link.sending && chore.is_due(link.now()) {
                 link.transaction(|now| chore.run(now)).unwrap_or_else(|error| complaints.of(&error));
                 more |= chore.is_due(link.now());
@@ -71,4 +80,8 @@ impl Chore {
         self.due = (self.pass)(now)?.unwrap_or(Time::MAX_UTC);
         Ok(())
     }
+}
+
+fn next(has_more: bool, now: Time) -> Time {
+    if has_more { now } else { now + REST }
 }

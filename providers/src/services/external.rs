@@ -2,4 +2,6 @@
 
 use crate::service::{Mode, Profile, ServiceType};
 
-pub const TYPE: ServiceType = ServiceType::new("external", |_| Ok(Profile::without_network(Mode::External)));
+pub const TYPE: ServiceType = ServiceType::new("external", |_| {
+    Ok(Profile { concurrency: usize::MAX, ..Profile::without_network(Mode::External) })
+});

@@ -6,8 +6,8 @@ mod filters;
 mod print;
 mod shape;
 
+use super::TemplateError;
 use super::scope::Scope;
-use super::{RenderError, TemplateError};
 use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions};
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 pub use print::Escape;
@@ -95,16 +95,20 @@ impl Program {
         scope: &Arc<Scope>,
         escape: Escape,
         missing: Missing,
-    ) -> Result<String, RenderError> {
+    ) -> Result<String, TemplateError> {
         let env = if missing == Missing::Fails { &STRICT } else { &LENIENT };
         let mut text = String::with_capacity(self.code.borrow_owner().len() + 64);
         let root = Value::from_dyn_object(scope.clone());
         let mut out = machinery::make_string_output(&mut text);
         machinery::eval(env, self.code.borrow_dependent(), root, &BTreeMap::new(), &mut out, escape.into())
-            .map_err(|error| RenderError::new(self.part, error.line(), cause(&error)))?;
+            .map_err(|error| TemplateError::new(self.part, error.line(), cause(&error)))?;
         let limit = if escape == Escape::Html { MAX_HTML_BYTES } else { MAX_TEXT_BYTES };
         if text.len() > limit {
-            return Err(RenderError::new(self.part, None, format!("the result is over {} KiB", limit >> 10)));
+            return Err(TemplateError::new(
+                self.part,
+                None,
+                format!("the result is over {} KiB", limit >> 10),
+            ));
         }
         Ok(if text.contains('\0') { text.replace('\0', "") } else { text })
     }

@@ -1,10 +1,10 @@
 //! What a template may consist of, checked when it is compiled.
 
 use super::instructions;
+use crate::model::limits::CODE_BYTES;
 use minijinja::machinery::{Instruction, Instructions, Token, tokenize};
 use minijinja::{Environment, Error, tests};
 
-const MAX_SOURCE_BYTES: usize = 256 << 10;
 // The parser recurses on each operator, bracket, enclosing block and `elif`, so these bound its stack.
 const MAX_TAG_TOKENS: usize = 200;
 const MAX_BRACKETS: usize = 12;
@@ -20,8 +20,8 @@ pub fn syntax(error: Error) -> Fault {
 
 /// Runs before the parser, which is only safe on what passes.
 pub fn check_tokens(source: &str) -> Result<(), Fault> {
-    if source.len() > MAX_SOURCE_BYTES {
-        return Err((None, format!("it is over {} KiB", MAX_SOURCE_BYTES >> 10)));
+    if source.len() > CODE_BYTES {
+        return Err((None, format!("it is over {} KiB", CODE_BYTES >> 10)));
     }
     let mut tag = Vec::new();
     let mut blocks = Vec::new();

@@ -28,7 +28,7 @@ fn inbox(source: &Source, data: &str) -> Rendered {
     with_context(&Data::parse(data), |context| Template::compile(source).unwrap().inbox(context))
 }
 
-fn message(source: &Source, data: &str, format: Format) -> Result<Rendered, RenderError> {
+fn message(source: &Source, data: &str, format: Format) -> Result<Rendered, TemplateError> {
     with_context(&Data::parse(data), |context| Template::compile(source)?.message(context, format))
 }
 

@@ -39,8 +39,8 @@ pub fn closed(items: &[Uuid]) -> Result<HashSet<Uuid>> {
             groups.entry((stored.edition, date)).or_insert((stored, vec![])).1.push(item);
         }
     }
-    let gone = |((_, date), (stored, items)): (_, (_, Vec<Item>))| {
-        pg::attempt_briefly(|| gone(stored, date, &items)).unwrap_or_default()
+    let gone = |((_, date), (stored, items)): (_, (Rc<Stored>, Vec<Item>))| {
+        stored.attempt(|| gone(stored.clone(), date, &items)).unwrap_or_default()
     };
     Ok(groups.into_iter().flat_map(gone).collect())
 }

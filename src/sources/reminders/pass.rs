@@ -44,7 +44,7 @@ impl Pass {
     /// False when it is over.
     pub fn step(&mut self, now: Time) -> bool {
         let began = Instant::now();
-        let rows = pg::attempt_briefly(|| self.read()).unwrap_or_else(|error| {
+        let rows = self.stored.clone().attempt(|| self.read()).unwrap_or_else(|error| {
             self.fault = Some(error);
             None
         });

@@ -2,7 +2,7 @@
 
 use super::cadence::{self, Cadence};
 use super::source::Source;
-use crate::catalog::definer::Definer;
+use crate::catalog::{definer::Definer, hangs};
 use crate::model::{Result, ids};
 use crate::pg::{self, cache::Cache, sql};
 use crate::rules::wall_clock;
@@ -34,6 +34,13 @@ pub struct Stored {
     pub edition: Uuid,
     /// Tenants that have their own rule of this name.
     pub overridden: Vec<String>,
+}
+
+impl Stored {
+    /// For reading its source without holding up the worker. Defining it again wipes its record of hangs.
+    pub fn attempt<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        hangs::attempt(&self.edition.to_string(), body)
+    }
 }
 
 pub fn define(mut rule: Rule) -> Result<()> {

@@ -18,10 +18,18 @@ function tablesWith(db: Database, column: string): Promise<string[]> {
   return db.column(sql, [column]);
 }
 
+/** One that covers no item. Real ones need a worker, which soon removes them. */
+function addWatermark(db: Database, recipient: string, tenant: string): Promise<unknown> {
+  const sql = `insert into notify_private.watermarks
+               values ($1, $2, false, null, null, now(), '-infinity', 0, 0, '{}', null, $3, $3, true, $3, now(), $3)`;
+  return db.query(sql, [recipient, tenant, "0".repeat(32)]);
+}
+
 test("export and erasure cover every table that names a recipient, and nobody else's rows", async () => {
   const db = await still.database();
   await configure(db);
   for (const name of ["alice", "bob"]) await populate(db, name);
+  await addWatermark(db, "alice", "");
   await db.query("select notify.suppress('email', 'Alice@example.com')");
   expect(await tablesNaming(db, "alice")).toEqual(expect.arrayContaining(await tablesWith(db, "recipient")));
 
@@ -83,6 +91,7 @@ test("erasing a tenant leaves no row of it in any table, and all of the others'"
     select notify.create_remote_key('erp', 'acme');
     create view invoices as select 1 as id, 'alice' as recipient, current_date + 9 as due;
     select notify.define_reminder('due', 'invoices', 'due', 'now', '{0}', tenant => 'acme')`);
+  await addWatermark(db, "alice", "acme");
   await db.role("publisher", { tenant: "acme" });
   const ofTenant = async () => (await tablesNaming(db, "acme")).filter((table) => table !== "settings");
   expect(await ofTenant()).toEqual(expect.arrayContaining(await tablesWith(db, "tenant")));

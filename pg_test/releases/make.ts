@@ -13,10 +13,11 @@ const CALLS = [
   "select notify.push_key(), notify.wake_key('alice')",
 ];
 
-/** What only a database with no worker keeps: an outbox, and an erasure of an item that was about to be sent. */
+/** What only a database with no worker keeps: an outbox, a review, and an erasure of an item that was about to be sent. */
 const UNHANDLED = `
   select notify.publish('cy', 'reply', '{"author": "Eve"}'), notify.publish('erased', 'reply', '{"author": "Eve"}');
   select notify.forget_recipient('erased');
+  select notify.set_route('reply', 'sms', enabled => false);
   select notify.set_template(kind, body => 'Reworded') from unnest('{reply,news,alert,digest}'::text[]) kind`;
 
 async function readings(db: Database): Promise<Expected["readings"]> {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { startApp } from "../delivery/app.ts";
-import { cpuSeconds, megabytes, startCluster, until } from "../harness/index.ts";
+import { cpuSeconds, megabytes, run, startCluster, unprivileged, until } from "../harness/index.ts";
 
 const cluster = await startCluster({ "easy_ping.max_workers": 8, max_worker_processes: 12, autovacuum: "off" });
 
@@ -60,3 +60,26 @@ test(
     await until(() => app.db.value("select n_tup_del > 0 from pg_stat_all_tables where relname = 'parcels'"));
   },
 );
+
+test.each([
+  ["a low soft limit on open files is raised", "200:4000", 600],
+  ["a low hard limit leaves Postgres half of the files", "400:400", 150],
+])("%s, whatever the concurrency", async (_, limits, expected) => {
+  const own = await startCluster();
+  // Workers inherit the postmaster's limits.
+  const postmaster = parseInt(await own.admin.value("select pg_read_file('postmaster.pid')"));
+  await run("prlimit", [`--pid=${postmaster}`, `--nofile=${limits}`], unprivileged);
+  const app = await startApp(own, { concurrency: 600 });
+  const worker = await app.db.workerPid();
+  let release;
+  const answer = new Promise<number>((resolve) => (release = resolve));
+  app.sink.reply = () => answer;
+  await app.fanOut(1500);
+  await app.sink.received(expected);
+  await app.delivery(await app.db.call("publish", { recipient: "clock", kind: "tick" }));
+  expect(app.reached).toHaveLength(expected);
+  release(200);
+  await app.count(1500);
+  expect([app.reached.length, await app.db.workerPid()]).toEqual([1500, worker]);
+  expect(own.log()).not.toContain("open files");
+});

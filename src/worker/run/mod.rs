@@ -95,7 +95,7 @@ impl Worker {
             link: Link::default(),
             engine: Engine::new(sources::closed),
             sender: Sender::new()
-                .unwrap_or_else(|error| pgrx::error!("easy_ping: can't open a socket pair: {error}")),
+                .unwrap_or_else(|error| pgrx::error!("easy_ping: can't set up its sender: {error}")),
             wake_ups: WakeUps::new(),
             chores: Chores::new(),
             false_starts: FalseStarts::new(after_crash),

@@ -1,11 +1,13 @@
 //! Hands parcels to a tokio thread and collects the replies. That thread never calls Postgres.
 
+mod allowance;
 mod pace;
 mod queue;
 
 use crate::catalog::providers::Configured;
 use crate::delivery::{Outlet, Parcel, Reply, Room};
 use crate::pg::process;
+use allowance::Allowance;
 use easy_ping_providers::Mode;
 use pace::Pace;
 use queue::{Mailbox, Queue};
@@ -29,6 +31,7 @@ pub struct Sender {
     runtime: Option<&'static Runtime>,
     mailbox: Arc<Mailbox>,
     bell: UnixStream,
+    allowance: Allowance,
     /// By provider and edition.
     lanes: HashMap<(Uuid, Uuid), Lane>,
     /// How many requests of each parcel have yet to be recorded.
@@ -39,6 +42,8 @@ struct Lane {
     queue: Arc<Queue>,
     pace: Pace,
     bytes: usize,
+    /// The most that it has had in use, which its transport keeps open.
+    connections: usize,
 }
 
 impl Sender {
@@ -50,6 +55,7 @@ impl Sender {
             runtime: None,
             mailbox: Mailbox::new(ringer),
             bell,
+            allowance: Allowance::new()?,
             lanes: HashMap::new(),
             held: HashMap::new(),
         })
@@ -82,17 +88,23 @@ impl Sender {
     pub fn send(&mut self, parcel: Parcel) -> io::Result<()> {
         let _inside = self.runtime()?.enter();
         let Parcel { provider, bulk, requests } = parcel;
+        if self.allowance.is_spent() {
+            self.close(Duration::ZERO);
+        }
         let lane = self.lanes.entry((provider.id, provider.edition)).or_insert_with(|| Lane {
             queue: Queue::new(&provider, self.mailbox.clone()),
             pace: Pace::new(provider.provider.rate),
             bytes: 0,
+            connections: 0,
         });
         let jobs = requests.into_iter().map(|request| {
             *self.held.entry(request.parcel).or_default() += 1;
             lane.bytes += request.bytes();
             (lane.pace.start_one(), request)
         });
-        lane.queue.push(jobs.collect(), bulk);
+        let jobs = jobs.collect();
+        self.allowance.grow(&mut lane.connections, lane.pace.outstanding().min(provider.provider.concurrency));
+        lane.queue.push(jobs, bulk, lane.connections);
         Ok(())
     }
 
@@ -122,9 +134,15 @@ impl Sender {
     }
 
     pub fn close_unused(&mut self) {
+        self.close(IDLE);
+    }
+
+    fn close(&mut self, rested: Duration) {
         // A transport must be dropped inside the runtime.
         let _inside = self.runtime.map(Runtime::enter);
-        self.lanes.retain(|_, lane| !lane.pace.has_rested(IDLE));
+        for (_, lane) in self.lanes.extract_if(|_, lane| lane.pace.has_rested(rested)) {
+            self.allowance.give_back(lane.connections);
+        }
     }
 
     fn runtime(&mut self) -> io::Result<&'static Runtime> {

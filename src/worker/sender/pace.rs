@@ -58,6 +58,10 @@ impl Pace {
         if self.window_start.elapsed() < WINDOW * 3 { self.finished[0].max(self.finished[1]) } else { 0 }
     }
 
+    pub fn outstanding(&self) -> usize {
+        self.outstanding
+    }
+
     pub fn is_streaming(&self) -> bool {
         self.outstanding > 0 && self.recent() >= STREAMING
     }

@@ -1,4 +1,4 @@
-//! One provider's requests, and the tasks that send them: at most as many as its concurrency.
+//! One provider's requests, and the tasks that send them: one for each connection.
 
 use crate::catalog::providers::Configured;
 use crate::delivery::{Reply, Request};
@@ -73,9 +73,9 @@ impl Queue {
     }
 
     /// Call it inside the runtime.
-    pub fn push(self: &Arc<Self>, jobs: Vec<(Instant, Request)>, bulk: bool) {
+    pub fn push(self: &Arc<Self>, jobs: Vec<(Instant, Request)>, bulk: bool, connections: usize) {
         let mut state = lock(&self.state);
-        let more = jobs.len().min(self.provider.concurrency - state.tasks);
+        let more = jobs.len().min(connections - state.tasks);
         state.tasks += more;
         if bulk { &mut state.bulk } else { &mut state.express }.extend(jobs);
         drop(state);

@@ -7,8 +7,8 @@ use super::expand::{self, Expanded, Order};
 use super::item::{self, Item};
 use super::{line, reach, waiting};
 use crate::catalog::{forgotten, providers};
+use crate::model::Time;
 use crate::model::states::{Priority, Reason};
-use crate::model::{Result, Time};
 use crate::pg::{self, sql};
 use chrono::TimeDelta;
 use std::collections::{HashMap, HashSet};
@@ -23,7 +23,7 @@ const WORTH_A_SLICE: usize = 100;
 const STARVING: TimeDelta = TimeDelta::milliseconds(500);
 
 /// Says which of these reminders' rows have left their source.
-pub type ClosedReminders = fn(&[Uuid]) -> Result<HashSet<Uuid>>;
+pub type ClosedReminders = fn(&[Uuid]) -> HashSet<Uuid>;
 
 pub struct Cursors {
     pub closed: ClosedReminders,
@@ -220,28 +220,17 @@ impl Step<'_> {
         self.decide(deliveries.into_iter().filter_map(with_item).collect())
     }
 
-    fn decide(&mut self, jobs: Vec<Job>) {
+    fn decide(&mut self, mut jobs: Vec<Job>) {
         if jobs.is_empty() {
             return;
         }
         pg::cache::catch_up_with_writers();
-        let (reminders, mut jobs): (Vec<_>, Vec<_>) =
-            jobs.into_iter().partition(|(_, item)| item.is_reminder && !item.withdrawn);
+        let reminders = jobs.iter().filter(|(_, item)| item.is_reminder && !item.withdrawn);
+        let reminders = Vec::from_iter(reminders.map(|(_, item)| item.id));
         if !reminders.is_empty() {
-            let closed = (self.cursors.closed)(&pg::column(&reminders, |(_, item)| item.id));
-            for (mut delivery, item) in reminders {
-                match &closed {
-                    Ok(closed) if closed.contains(&item.id) => {
-                        self.advance.ended.push((delivery, Reason::Withdrawn))
-                    }
-                    Ok(_) => jobs.push((delivery, item)),
-                    Err(error) => {
-                        delivery.last_error = Some(format!("its reminder's source can't be read: {error}"));
-                        self.advance
-                            .wait(self.advance.now + crate::rules::backoff::retry(1, delivery.id), delivery);
-                    }
-                }
-            }
+            let closed = (self.cursors.closed)(&reminders);
+            let overtaken = jobs.extract_if(.., |(_, item)| closed.contains(&item.id));
+            self.advance.ended.extend(overtaken.map(|(delivery, _)| (delivery, Reason::Withdrawn)));
         }
         self.advance.all(jobs);
     }

@@ -19,7 +19,7 @@ struct Item {
 /// Those of these items whose row has left its source, gone to someone else, or moved to another date.
 ///
 /// An item whose source can't be read is not among them: it was right when it was made, and `health()` has the fault.
-pub fn closed(items: &[Uuid]) -> Result<HashSet<Uuid>> {
+pub fn closed(items: &[Uuid]) -> HashSet<Uuid> {
     let mut groups = HashMap::<(Uuid, NaiveDate), (Rc<Stored>, Vec<Item>)>::new();
     let read = |row: &pg::Row| {
         let item = Item {
@@ -42,7 +42,7 @@ pub fn closed(items: &[Uuid]) -> Result<HashSet<Uuid>> {
     let gone = |((_, date), (stored, items)): (_, (Rc<Stored>, Vec<Item>))| {
         stored.attempt(|| gone(stored.clone(), date, &items)).unwrap_or_default()
     };
-    Ok(groups.into_iter().flat_map(gone).collect())
+    groups.into_iter().flat_map(gone).collect()
 }
 
 fn gone(stored: Rc<Stored>, date: NaiveDate, items: &[Item]) -> Result<Vec<Uuid>> {

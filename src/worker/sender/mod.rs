@@ -1,16 +1,16 @@
 //! Hands parcels to a tokio thread and collects the replies. That thread never calls Postgres.
 
-mod allowance;
 mod pace;
 mod queue;
+mod sockets;
 
 use crate::catalog::providers::Configured;
 use crate::delivery::{Outlet, Parcel, Reply, Room};
 use crate::pg::process;
-use allowance::Allowance;
 use easy_ping_providers::Mode;
 use pace::Pace;
 use queue::{Mailbox, Queue};
+use sockets::Sockets;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, RawFd};
@@ -31,7 +31,7 @@ pub struct Sender {
     runtime: Option<&'static Runtime>,
     mailbox: Arc<Mailbox>,
     bell: UnixStream,
-    allowance: Allowance,
+    sockets: Sockets,
     /// By provider and edition.
     lanes: HashMap<(Uuid, Uuid), Lane>,
     /// How many requests of each parcel have yet to be recorded.
@@ -55,7 +55,7 @@ impl Sender {
             runtime: None,
             mailbox: Mailbox::new(ringer),
             bell,
-            allowance: Allowance::new()?,
+            sockets: Sockets::new()?,
             lanes: HashMap::new(),
             held: HashMap::new(),
         })
@@ -88,7 +88,7 @@ impl Sender {
     pub fn send(&mut self, parcel: Parcel) -> io::Result<()> {
         let _inside = self.runtime()?.enter();
         let Parcel { provider, bulk, requests } = parcel;
-        if self.allowance.is_spent() {
+        if self.sockets.are_spent() {
             self.close(Duration::ZERO);
         }
         let lane = self.lanes.entry((provider.id, provider.edition)).or_insert_with(|| Lane {
@@ -103,7 +103,7 @@ impl Sender {
             (lane.pace.start_one(), request)
         });
         let jobs = jobs.collect();
-        self.allowance.grow(&mut lane.connections, lane.pace.outstanding().min(provider.provider.concurrency));
+        self.sockets.grow(&mut lane.connections, lane.pace.outstanding().min(provider.provider.concurrency));
         lane.queue.push(jobs, bulk, lane.connections);
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Sender {
         // A transport must be dropped inside the runtime.
         let _inside = self.runtime.map(Runtime::enter);
         for (_, lane) in self.lanes.extract_if(|_, lane| lane.pace.has_rested(rested)) {
-            self.allowance.give_back(lane.connections);
+            self.sockets.give_back(lane.connections);
         }
     }
 

@@ -2,19 +2,19 @@
 
 use std::io;
 
-pub struct Allowance {
+pub struct Sockets {
     total: usize,
     taken: usize,
 }
 
-impl Allowance {
+impl Sockets {
     /// A service usually starts with a soft limit of 1,024, far below its hard one.
     pub fn new() -> io::Result<Self> {
         let files = rlimit::increase_nofile_limit(u64::MAX)?;
         Ok(Self { total: usize::try_from(files / 2).unwrap_or(usize::MAX), taken: 0 })
     }
 
-    pub fn is_spent(&self) -> bool {
+    pub fn are_spent(&self) -> bool {
         self.taken >= self.total
     }
 

@@ -46,6 +46,7 @@ async function expectBoundedWork() {
     "feed('read', unread => true)",
     "counts('read')",
     "counts('unread', 50)",
+    "counts('unread', audience => 'operator')",
     "catch_up('read', notify.catch_up('read') ->> 'cursor')",
     `mark_seen('unread', '{${id}}')`,
   ]) {

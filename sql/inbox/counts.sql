@@ -2,22 +2,26 @@
 
 -- name: plain
 -- Reads only an index, and is right unless there are folds.
-select count(*) - count(seen_at) as unseen, count(*) - count(read_at) as unread,
-       count(*) filter (where open and resolved_at is null) as open, count(fold) = 0 as exact
-from shown($1, $2, $3, $4, $5, $6) i
-where wants_attention(i)
+select ordinary.unseen + others.unseen as unseen, ordinary.unread + others.unread as unread, open, exact
+from (select count(*) - count(seen_at) as unseen, count(*) as unread
+      from items i
+      where recipient = $1 and wants_attention(i) and tray(i) = any (tenant_trays($2, $3))) ordinary,
+     (select count(*) - count(seen_at) as unseen, count(*) - count(read_at) as unread,
+             count(*) filter (where open and resolved_at is null) as open, count(fold) = 0 as exact
+      from shown($1, $2, $3, $4, $5, $6) i
+      where wants_attention(i) and tray(i) in (0, 1)) others
 
 -- name: folded
--- Of the newest $7 open items and the newest $7 others.
+-- Of the newest $7 items in each tray.
 select count(*) filter (where unseen and fold is null) + count(distinct fold) filter (where unseen) as unseen,
        count(*) filter (where unread and fold is null) + count(distinct fold) as unread,
        count(*) filter (where unresolved and fold is null) + count(distinct fold) filter (where unresolved) as open,
-       count(*) filter (where part.open) as open_rows, count(*) filter (where not part.open) as other_rows
-from (values (true), (false)) part (open),
+       count(*) filter (where tray = 1) as open_rows, count(*) filter (where tray <> 1) as other_rows
+from unnest('{0,1}' || tenant_trays($2, $3)) tray,
      lateral (select seen_at is null as unseen, read_at is null as unread, i.open and resolved_at is null as unresolved,
                      case when read_at is null then fold end as fold
               from shown($1, $2, $3, $4, $5, $6) i
-              where wants_attention(i) and i.open = part.open
+              where wants_attention(i) and tray(i) = tray
               order by created_at desc limit $7) i
 
 -- name: version

@@ -13,9 +13,9 @@ order by created_at desc, id desc
 -- The same for unread or open items, however many others lie between them.
 select created_at, id, case when read_at is null or read_at > $15 then fold end as fold, entry
 from (select i.*
-      from (select true union all select false where $10 is distinct from 'open') part (open),
+      from unnest(case when $10 = 'open' then '{1}' else '{0,1}' || tenant_trays($2, $3) end) tray,
            lateral (select * from shown($1, $2, $3, $4, $5, $6) i
-                    where wants_attention(i) and i.open = part.open and matches(i, $8, $9, $10)
+                    where wants_attention(i) and tray(i) = tray and matches(i, $8, $9, $10)
                       and created_at <= $11 and (created_at < $11 or id < $12)
                       and (fold is null or fold <> all ($13) or read_at <= $15)
                     order by created_at desc fetch first $14 rows with ties) i

@@ -27,6 +27,21 @@ end;
 create function notify_private.wants_attention(i notify_private.items) returns boolean language sql immutable
 return (i.box = 'i' and (i.read_at is null or i.open and i.resolved_at is null)) is true;
 
+-- Its second key. Tray 1 holds open items and tray 0 the others that need a closer look. The rest are in their
+-- tenant's tray, where each is shown and unread, so that counting them takes no test.
+create function notify_private.tenant_tray(tenant text) returns bigint language sql immutable
+return hashtextextended(tenant collate "C", 0) | 2;
+
+create function notify_private.tray(i notify_private.items) returns bigint language sql immutable
+return case when i.open then 1
+            when i.operator or num_nonnulls(i.send_at, i.snoozed_until, i.expires_at, i.fold, i.visibility) > 0 then 0
+            else notify_private.tenant_tray(i.tenant) end;
+
+create function notify_private.tenant_trays(tenant text, operator boolean) returns bigint[] language sql immutable
+return case when operator then '{}'
+            when tenant = '' then array[notify_private.tenant_tray('')]
+            else array[notify_private.tenant_tray(''), notify_private.tenant_tray(tenant)] end;
+
 -- The key of the index items_strand: a listed item's fold, or 0 for a signal that is in no inbox.
 create function notify_private.strand(i notify_private.items) returns bigint language sql immutable
 return case when i.box = 'i' then i.fold when i.box = 'u' and i.live then 0 end;

@@ -73,9 +73,14 @@ alter table notify_private.items alter recipient set statistics 0;
 create unique index items_identity on notify_private.items (identity, recipient) where identity is not null;
 create index items_feed on notify_private.items (recipient, box, created_at, id, tenant);
 -- Counts and catch-up read only this index. IS TRUE hides the box from items_feed, which a plan made
--- on a small table might prefer.
-create index items_attention on notify_private.items (recipient, open, created_at)
-    include (arrival, operator, tenant, origin_system, seen_at, read_at, resolved_at, fold, send_at, expires_at,
+-- on a small table might prefer. The second key is the item's tray().
+create index items_attention on notify_private.items (
+    recipient,
+    (case when open then 1
+          when operator or num_nonnulls(send_at, snoozed_until, expires_at, fold, visibility) > 0 then 0
+          else hashtextextended(tenant, 0) | 2 end),
+    created_at)
+    include (arrival, open, operator, tenant, origin_system, seen_at, read_at, resolved_at, fold, send_at, expires_at,
              snoozed_until, app, visibility)
     where (box = 'i' and (read_at is null or open and resolved_at is null)) is true;
 -- Folded items and signals share an index, as even one that a row is not in costs each publish.

@@ -47,7 +47,9 @@ pub(super) fn minding(statement: &'static str, has_watermark: bool) -> &'static 
     thread_local! {
         static TWINS: RefCell<HashMap<&'static str, &'static str>> = RefCell::default();
     }
-    let twin = || &*statement.replace(" shown(", " shown_with_marks(").leak();
+    let twin = || {
+        &*statement.replace(" shown(", " shown_with_marks(").replace(" items i", " marked_items() i").leak()
+    };
     match has_watermark {
         true => TWINS.with_borrow_mut(|twins| *twins.entry(statement).or_insert_with(twin)),
         false => statement,

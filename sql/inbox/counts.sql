@@ -2,14 +2,18 @@
 
 -- name: plain
 -- Reads only an index, and is right unless there are folds.
-select ordinary.unseen + others.unseen as unseen, ordinary.unread + others.unread as unread, open, exact
-from (select count(*) - count(seen_at) as unseen, count(*) as unread
-      from items i
-      where recipient = $1 and wants_attention(i) and tray(i) = any (tenant_trays($2, $3))) ordinary,
-     (select count(*) - count(seen_at) as unseen, count(*) - count(read_at) as unread,
-             count(*) filter (where open and resolved_at is null) as open, count(fold) = 0 as exact
-      from shown($1, $2, $3, $4, $5, $6) i
-      where wants_attention(i) and tray(i) in (0, 1)) others
+select sum(unseen)::bigint as unseen, sum(unread)::bigint as unread, sum(open)::bigint as open, bool_and(exact) as exact
+from (select part.*
+      from unnest('{0,1}'::bigint[]) tray,
+           lateral (select count(*) - count(seen_at), count(*) - count(read_at),
+                           count(*) filter (where open and resolved_at is null), count(fold) = 0
+                    from shown($1, $2, $3, $4, $5, $6) i where wants_attention(i) and tray(i) = tray) part
+      union all
+      select part.*
+      from unnest(tenant_trays($2, $3)) tray,
+           lateral (select count(*) - count(seen_at), count(*), 0::bigint, true
+                    from items i where recipient = $1 and wants_attention(i) and tray(i) = tray) part
+     ) parts (unseen, unread, open, exact)
 
 -- name: folded
 -- Of the newest $7 items in each tray.

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { floor } from "../contenders/floor.ts";
 import { type Inboxes, inboxes } from "../contenders/inboxes.ts";
-import { type Bench, commas, peer, type Result } from "../tools/bench.ts";
+import { type Bench, commas, peer, type Result, versus } from "../tools/bench.ts";
 import { milliseconds } from "../tools/time.ts";
 
 const UNREAD = "user_id = 'heavy' and read_at is null";
@@ -40,17 +40,14 @@ export async function* counts(bench: Bench, given?: Inboxes): AsyncGenerator<Res
   // Each round is rolled back and vacuumed, so that the next starts from the same rows.
   const [ourMarks, theirMarks] = await bench.inTurn(SIDES, async ({ table, count, mark }) => {
     await db.query("begin");
-    const time = await milliseconds(() => db.query(mark));
-    assert.equal(await db.value(count), 0);
+    const marked = await milliseconds(() => db.query(mark));
+    // Ours is slower until the worker has rewritten the items, which here it never does.
+    const counted = await milliseconds(async () => assert.equal(await db.value(count), 0));
     await db.query("rollback");
     await db.query(`vacuum ${table}`);
-    return time;
+    return { marked, both: marked + counted };
   });
-  yield {
-    work: `Marking read all ${what}`,
-    unit: "ms",
-    ours: ourMarks,
-    against: peer(floor.name, theirMarks),
-    target: { times: 2 },
-  };
+  const compare = versus(floor.name, ourMarks, theirMarks);
+  yield { work: `Marking read all ${what}`, unit: "ms", ...compare("marked"), target: { times: 2 } };
+  yield { work: `Marking read all ${what}, then counting`, unit: "ms", ...compare("both") };
 }

@@ -15,7 +15,7 @@ import { routes } from "./routes.ts";
 import { slowSink } from "./slow-sink.ts";
 import { soak } from "./soak.ts";
 import { streams } from "./streams.ts";
-import { tenMillion } from "./ten-million.ts";
+import { tenMillion, tenMillionWide } from "./ten-million.ts";
 import { webPush } from "./web-push.ts";
 import { functions } from "./wide/functions.ts";
 import { publishing } from "./wide/publishing.ts";
@@ -48,6 +48,7 @@ const LONG: Record<string, Benchmark> = {
   "five-million": fiveMillion,
   "long-transaction": longTransaction,
   "ten-million": tenMillion,
+  "ten-million-wide": tenMillionWide,
   soak,
 };
 

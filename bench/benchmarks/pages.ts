@@ -8,24 +8,17 @@ import { type Bench, commas, peer, type Result } from "../tools/bench.ts";
 import { pgbench } from "../tools/pgbench.ts";
 
 const NEWEST = "order by created_at desc limit 20";
-const OURS =
-  "select id, title, body, url, created_at, read_at from notify.inbox where recipient = $1";
+const OURS = "select id, title, body, url, created_at, read_at from notify.inbox where recipient = $1";
 const PLAIN = `${OURS} ${NEWEST}`;
 const PLAIN_BEFORE = `${OURS} and created_at < $2 ${NEWEST}`;
 const FLOOR = `select id, kind, data, created_at, read_at from inbox where user_id = $1 ${NEWEST}`;
 const FEED = "select notify.feed($1, page_size => 20)";
 const FEED_AFTER = "select notify.feed($1, page_size => 20, cursor => $2)";
 
-export async function* pages(
-  bench: Bench,
-  given?: Inboxes,
-): AsyncGenerator<Result> {
+export async function* pages(bench: Bench, given?: Inboxes): AsyncGenerator<Result> {
   const { db, items, heavy } = given ?? (await inboxes(bench));
 
-  const time = async (
-    [sql, ...parameters]: readonly [string, ...string[]],
-    prepared = true,
-  ) => {
+  const time = async ([sql, ...parameters]: readonly [string, ...string[]], prepared = true) => {
     const rows = await db.rows(sql, parameters);
     const page = rows[0]?.feed?.items ?? rows;
     assert.equal(page.length, 20);

@@ -13,7 +13,7 @@ export const publish: Benchmark = async function* (bench) {
   for (const clients of [1, 8, 32]) {
     const [ours, table, queue] = await bench.inTurn([easyPing, floor, graphile], async (contender) => {
       const installation = await Installation.of(contender, bench.cluster, { sink });
-      const { rate } = await installation.publishSingly({ clients, seconds: bench.scaled(3) });
+      const { rate } = await installation.publishSingly({ clients, seconds: bench.scaled(6) });
       await installation.verifyStored();
       return rate;
     });

@@ -18,9 +18,9 @@ export interface Size {
   n: number;
 }
 
-export async function smallAndLarge(bench: Bench): Promise<[Size, Size]> {
+export async function smallAndLarge(bench: Bench, items = 2_000_000): Promise<[Size, Size]> {
   const furnished = async (share: number): Promise<Size> => {
-    const { db } = await inboxes(bench, 2_000_000 * share, 100_000 * share);
+    const { db } = await inboxes(bench, items * share, 100_000 * share);
     const n = bench.scaled(1000 * share, 2);
     if (await db.value("select to_regclass('invoices') is null")) {
       await db.query(FURNISH.replaceAll(":n", String(n)).replaceAll(":secret", SECRET));

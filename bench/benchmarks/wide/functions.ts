@@ -1,7 +1,7 @@
 // Every SQL function, unprepared and timed inside the server. Each call is rolled back.
 
 import assert from "node:assert/strict";
-import type { Benchmark } from "../../tools/bench.ts";
+import type { Bench, Result } from "../../tools/bench.ts";
 import { type Call, calls } from "./calls.ts";
 import { growth, type Size, smallAndLarge } from "./databases.ts";
 
@@ -29,8 +29,8 @@ function label(call: Call): string {
   return `\`${nameOf(call)}(${named.join(", ")})\`${call.per ? `, 100x the ${call.per}` : ""}`;
 }
 
-export const functions: Benchmark = async function* (bench) {
-  const sizes = await smallAndLarge(bench);
+export async function* functions(bench: Bench, items?: number): AsyncGenerator<Result> {
+  const sizes = await smallAndLarge(bench, items);
   const [{ db, n }] = sizes;
   for (const { db } of sizes) await db.query(TIMER);
   const { user } = await db.role();
@@ -55,4 +55,4 @@ export const functions: Benchmark = async function* (bench) {
   const forgotten = (await db.column(PUBLIC_FUNCTIONS)).filter((name) => !timed.includes(name));
   failures.push(...forgotten.map((name) => `${name} has no call in calls.ts`));
   assert(failures.length === 0, failures.join("\n"));
-};
+}

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import type { Benchmark } from "../../tools/bench.ts";
+import type { Bench, Result } from "../../tools/bench.ts";
 import { openGateway, type Request } from "../../tools/gateway.ts";
 import { milliseconds } from "../../tools/time.ts";
 import { DEVICE, MARKS, mutations, newItems, UNSUBSCRIBE_TOKEN } from "./calls.ts";
@@ -67,8 +67,8 @@ const ROUTES: Record<string, Route> = {
   "GET /openapi.json": {},
 };
 
-export const allRoutes: Benchmark = async function* (bench) {
-  const sizes = await smallAndLarge(bench);
+export async function* allRoutes(bench: Bench, items?: number): AsyncGenerator<Result> {
+  const sizes = await smallAndLarge(bench, items);
   const [small, large] = [await openGateway(sizes[0].db), await openGateway(sizes[1].db)];
 
   const { paths } = JSON.parse(await small.call({ path: "/openapi.json" })) as { paths: Record<string, object> };
@@ -92,4 +92,4 @@ export const allRoutes: Benchmark = async function* (bench) {
       });
     });
   }
-};
+}

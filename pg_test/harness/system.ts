@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { finished } from "node:stream/promises";
 import { promisify } from "node:util";
 import getPort from "get-port";
 import { defer, ifAbandoned } from "./cleanup.ts";
@@ -75,7 +76,10 @@ export class Process {
   /** Waits until `probe` succeeds, and fails at once if the process exits first. */
   async ready(probe: () => Promise<unknown>): Promise<void> {
     await until(() => !this.running || probe(), { timeout: 60_000, what: `${this.child.spawnfile} to start` });
-    if (!this.running) throw new Error(`${this.child.spawnfile} exited:\n${this.output}`);
+    if (this.running) return;
+    // Its last words can come after the news of its exit.
+    if (this.child.stderr) await finished(this.child.stderr);
+    throw new Error(`${this.child.spawnfile} exited:\n${this.output}`);
   }
 
   /** Sends a signal, and returns the exit code. */

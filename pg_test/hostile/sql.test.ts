@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { type Database, run, seeded, startCluster, unprivileged } from "../harness/index.ts";
+import { type Database, run, seeded, type Session, startCluster, unprivileged } from "../harness/index.ts";
 import { FIXTURE, hostile, NEEDED, ordinary } from "./values.ts";
 
 const cluster = await startCluster({
@@ -70,7 +70,7 @@ const array = (element: string, count: number) =>
 const publish = (more: string) => `publish('alice', 'note', ${more})`;
 
 /** The same cap as ulimit -v, on this session's process. */
-async function capMemory(db: Database, room: number) {
+async function capMemory(db: Session, room: number) {
   const pid = await db.value("select pg_backend_pid()");
   const size = Number(/VmSize:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) * 1024;
   await run("prlimit", [`--pid=${pid}`, `--as=${size + room}`], unprivileged);
@@ -124,4 +124,31 @@ test("an argument that there is no memory to copy is refused", async () => {
   ]) {
     await db.refuses(`select notify.${call} from argument`, "54000", /limit|no memory/);
   }
+});
+
+test.each([
+  ["a trigger's row", "insert into posts select t from argument"],
+  ["mutations", "select notify.apply(m) from argument"],
+  ["ids", "select notify.mark_read('alice', ids) from argument"],
+])("memory that runs out on %s costs no other session", async (_, statement) => {
+  const [db, bystander] = [await cluster.database(), await cluster.database()];
+  await db.query(`
+    create table posts (body text);
+    select notify.define_trigger('posted', 'posts', '{insert}', $$select 'alice' as recipient, 'note' as kind, new.body$$);
+    create table argument as
+    select t, jsonb_build_object('recipient', 'alice', 'kind', 'note', 'key', t) as m,
+           array_fill(gen_random_uuid(), '{1000000}') as ids
+    from repeat(chr(1), 4 * ${MIB}) t`);
+  const pid = await bystander.value("select pg_backend_pid()");
+  const [codes, logged] = [new Set<string>(), cluster.log().length];
+  for (let room = 16; room <= 112; room += 12) {
+    const session = db.connect();
+    await session.query("select notify.publish('alice', 'note')");
+    await capMemory(session, room * MIB);
+    await session.query(statement).catch(({ code }) => codes.add(code));
+    await session.close();
+  }
+  expect(cluster.log().slice(logged)).toContain("easy_ping could not allocate");
+  expect(codes).toContain("53200");
+  expect(await bystander.value("select pg_backend_pid()")).toBe(pid);
 });

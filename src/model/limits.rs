@@ -24,7 +24,7 @@ pub fn short<'a>(name: &str, value: &'a str) -> Result<&'a str> {
     Ok(value)
 }
 
-/// A copy of one that may be null. The size comes first, as a failed allocation would restart the server.
+/// A copy of one that may be null. The size comes first, as a failed allocation would end the session.
 pub fn copied(name: &str, value: Option<&str>) -> Result<Option<String>> {
     value.map(|value| short(name, value).map(String::from)).transpose()
 }

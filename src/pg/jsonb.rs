@@ -163,12 +163,10 @@ impl FromSql for Jsonb {
     }
 }
 
-/// A value within the limit can still be too large for a memory cap, and `with_capacity` would then abort.
+/// A value within the limit can still be too large for a memory cap.
 fn buffer(capacity: usize) -> Vec<u8> {
-    let mut buffer = Vec::new();
-    if buffer.try_reserve_exact(capacity).is_err() {
+    super::memory::buffer(capacity).unwrap_or_else(|| {
         let message = format!("there is no memory for a jsonb value of {capacity} bytes");
-        super::raise(Error::limit(message, "Pass less."));
-    }
-    buffer
+        super::raise(Error::limit(message, "Pass less."))
+    })
 }

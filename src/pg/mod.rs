@@ -7,6 +7,7 @@ pub mod cache;
 pub mod clock;
 mod deadline;
 mod jsonb;
+mod memory;
 pub mod process;
 mod regclass;
 mod report;

@@ -21,6 +21,7 @@ test("a new installation is well", async () => {
     "backlog",
     "directory",
     "kinds",
+    "triggers",
     "reminders",
   ]);
 });

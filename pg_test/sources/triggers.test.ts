@@ -111,7 +111,8 @@ test("health() names a trigger whose table is gone, and one doesn't block DROP E
   await db.call("define_trigger", { name: "kept", source: "more", events: ["insert"], query: OWNER });
   await define(db, OWNER);
   await db.query("drop table tasks");
-  expect((await db.column("select detail from notify.health() where not ok")).join()).toMatch(/trigger t: .*dropped/);
+  const problem = await db.value("select detail from notify.health() where not ok and name = 'triggers'");
+  expect(problem).toMatch(/trigger t: .*dropped/);
   await db.query("drop extension easy_ping; insert into more values (1)");
   expect(await db.value("select count(*) from pg_trigger where tgname like 'easy_ping%'")).toBe(0);
 });

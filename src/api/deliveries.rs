@@ -20,13 +20,13 @@ fn health() -> TableIterator<
     (name!(name, &'static str), name!(ok, bool), name!(detail, String), name!(hint, Option<String>)),
 > {
     let checks = reading(|_| {
-        let hint = "Repair its view or grants, or define it again.";
-        let faults = sources::faults().into_iter().map(|fault| (fault, hint.into()));
-        Ok(health::checks(pg::clock::now()).into_iter().chain(Check::of(
-            "reminders",
-            "none is failing",
-            faults,
-        )))
+        let failing = |name, faults: Vec<String>, hint: &str| {
+            Check::of(name, "none is failing", faults.into_iter().map(|fault| (fault, hint.into())))
+        };
+        let [triggers, reminders] = sources::faults();
+        let triggers = failing("triggers", triggers, "Define it again, or call notify.remove_trigger.");
+        let reminders = failing("reminders", reminders, "Repair its view or grants, or define it again.");
+        Ok(health::checks(pg::clock::now()).into_iter().chain(triggers).chain(reminders))
     });
     TableIterator::new(checks.map(|check| (check.name, check.hint.is_none(), check.detail, check.hint)))
 }

@@ -9,8 +9,8 @@ pub use reminders::{closed, rewind, sweep};
 
 use crate::pg::{self, sql};
 
-/// For `health()`: each trigger and reminder that can't do its job, and why.
-pub fn faults() -> Vec<String> {
+/// For `health()`: the triggers, and then the reminders, that can't do their job, and why.
+pub fn faults() -> [Vec<String>; 2] {
     let list = |what: &str, sql| {
         pg::query(sql, &[], |row| {
             format!("{what} {}: {}", row.get::<String>("name"), row.get::<String>("fault"))
@@ -20,5 +20,4 @@ pub fn faults() -> Vec<String> {
         list("trigger", sql!("sources/triggers", "faults")),
         list("reminder", sql!("sources/reminders", "faults")),
     ]
-    .concat()
 }

@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { type Row, type Session, seeded, startCluster, until } from "../harness/index.ts";
-import { counts, feed, mark, publish, titlesOf } from "./support.ts";
+import { blocked, counts, feed, mark, publish, titlesOf } from "./support.ts";
 
 const cluster = await startCluster();
 
@@ -193,4 +193,44 @@ test("with no worker to finish the job, each item is marked at once", async () =
   await db.query("select notify.publish('alice', 'note') from generate_series(1, $1)", [MANY]);
   expect(await db.call("mark_all_read", { recipient: "alice" })).toBe(MANY);
   expect(await db.value("select count(read_at) from notify_private.items")).toBe(MANY);
+});
+
+test.each(["forget_tenant('acme')", "forget_recipient('alice', 'acme')"])(
+  "%s leaves read what belongs to no tenant",
+  async (erasure) => {
+    const db = await crowded();
+    await db.query(`begin; select notify.mark_all_read('alice', tenant => 'acme'); select notify.${erasure}; commit`);
+    await until(async () => (await watermarks(db)) === 0);
+    expect(await unread(db)).toHaveLength(0);
+  },
+);
+
+test("an item that is unarchived behind the worker stays unread throughout", async () => {
+  const db = await crowded();
+  const first = await db.column("select id from notify.inbox order by created_at limit 1");
+  await mark(db, "archive", first);
+  const [slow, holder] = [db.connect(), db.connect()];
+  await slow.query("begin");
+  await mark(slow, "unarchive", first);
+  await holder.query(`begin; select from notify_private.items where key = '${MANY}' for update`);
+  await db.call("mark_all_read", { recipient: "alice" });
+  await until(() => db.value("select count(read_at) > 0 from notify_private.items"));
+  await slow.query("commit");
+  expect([await watermarks(db), (await unread(db)).length]).toEqual([1, 1]);
+  await holder.query("commit");
+  await until(async () => (await watermarks(db)) === 0);
+  expect(await unread(db)).toHaveLength(1);
+});
+
+test("a second click, during the first, rewrites no item either", async () => {
+  const db = await crowded();
+  const second = db.connect();
+  await db.query("begin; select notify.mark_all_read('alice')");
+  await second.query("begin");
+  const marked = second.call("mark_all_read", { recipient: "alice" });
+  await blocked(db.connect());
+  await db.query("commit");
+  expect(await marked).toBe(0);
+  expect(await second.value("select n_tup_upd from pg_stat_xact_all_tables where relname = 'items'")).toBe(0);
+  await second.query("commit");
 });

@@ -2,8 +2,14 @@
 select exists (select from watermarks where recipient = $1)
 
 -- name: place
-insert into watermarks values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, '-infinity', $15)
+insert into watermarks values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15,
+                               '-infinity', '00000000-0000-0000-0000-000000000000')
 on conflict do nothing
+
+-- name: leave_tenant
+update watermarks w set tenant = ''
+where recipient = coalesce($1, recipient) and tenant = $2
+  and exists (select from items i where i.recipient = w.recipient and box = 'i' and i.tenant = '')
 
 -- name: lock_under
 -- In the order given, which is the one in which publishing locks them.

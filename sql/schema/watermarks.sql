@@ -19,7 +19,7 @@ create table notify_private.watermarks (
     -- False when it only marks them seen.
     reads boolean not null,
     id uuid not null,
-    -- How far through the inbox the worker is.
+    -- How far through the inbox the worker is. What it has passed is no longer covered.
     done_created_at timestamptz not null,
     done_id uuid not null,
     primary key (recipient, reads)
@@ -28,6 +28,7 @@ create table notify_private.watermarks (
 create function notify_private.covers(w notify_private.watermarks, i notify_private.items)
 returns boolean language sql immutable
 return (i.box = 'i' and i.read_at is null and (w.reads or i.seen_at is null) and i.id <= w.newest
+        and (i.created_at, i.id) > (w.done_created_at, w.done_id)
         and (w.id = any (i.past_watermarks)) is not true
         and notify_private.in_scope(i, w.recipient, w.tenant, w.operator, w.app, w.legacy_origins)
         and notify_private.shows(i, w.at)

@@ -1,8 +1,8 @@
 //! Hands over, or erases, all that is stored about a person or a tenant.
 
 use crate::catalog::forgotten;
-use crate::inbox::changes;
 use crate::inbox::marks::Chosen;
+use crate::inbox::{changes, watermarks};
 use crate::model::Time;
 use crate::pg::{self, Jsonb, Param, sql};
 use uuid::Uuid;
@@ -57,6 +57,7 @@ fn erase(recipient: &str, tenant: Option<&str>, now: Time) -> i64 {
         pg::execute(sql!("delivery/erasure", "drop_suppressions"), &whom);
     }
     let own = drop_items(&whom);
+    watermarks::leave_tenant(Some(recipient), tenant);
     drop_rows("recipient", "recipient = $1 and tenant = coalesce($2, tenant)", &whom);
     own + acted.len() as i64
 }
@@ -65,6 +66,7 @@ fn erase(recipient: &str, tenant: Option<&str>, now: Time) -> i64 {
 pub fn forget_tenant(tenant: &str) -> i64 {
     let whom: [&dyn Param; 2] = [&None::<&str>, &tenant];
     let count = drop_items(&whom);
+    watermarks::leave_tenant(None, Some(tenant));
     drop_rows("tenant", "tenant = $2", &whom);
     pg::wake::every_inbox();
     count

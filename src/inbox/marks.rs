@@ -100,12 +100,15 @@ pub fn all(scope: &Scope, as_of: Option<&str>, mark: Mark) -> Result<i64> {
     let since = since.ok_or_else(|| moment::outdated("as_of"))?;
     let statement =
         if mark == Mark::Deleted { sql!("inbox/marks", "read") } else { sql!("inbox/marks", "unread") };
-    let chosen = Chosen::among(scope, statement, &[&since.params(), &[&(mark == Mark::Seen)]]);
-    let Chosen { ids, arrivals } = &chosen;
-    if mark != Mark::Deleted
-        && watermarks::place(scope, ids, &since.and_all_to_come(arrivals), mark == Mark::Read)
-    {
-        return Ok(ids.len() as i64);
+    let choose = || Chosen::among(scope, statement, &[&since.params(), &[&(mark == Mark::Seen)]]);
+    let mut chosen = choose();
+    if mark != Mark::Deleted && watermarks::suits(&chosen.ids) {
+        let Chosen { ids, arrivals } = &chosen;
+        if watermarks::place(scope, ids, &since.and_all_to_come(arrivals), mark == Mark::Read) {
+            return Ok(ids.len() as i64);
+        }
+        // The one in its place may have committed since, and cover the same items.
+        chosen = choose();
     }
     Ok(chosen.mark(mark, scope).len() as i64)
 }

@@ -47,10 +47,10 @@ impl Since {
     }
 
     /// Takes in transactions yet to start, up to the first of these arrivals that another cluster gave.
-    pub fn and_all_to_come(mut self, arrivals: &[i64]) -> Self {
+    pub fn and_all_to_come(&self, arrivals: &[i64]) -> Self {
         let restored = arrivals.iter().filter(|arrival| **arrival > self.unseen.last).min();
-        self.unseen.last = restored.map_or(i64::MAX, |arrival| arrival - 1);
-        self
+        let last = restored.map_or(i64::MAX, |arrival| arrival - 1);
+        Self { unseen: Unseen { last, ..self.unseen.clone() }, ..*self }
     }
 
     pub fn params(&self) -> [&dyn Param; 6] {

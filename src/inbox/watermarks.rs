@@ -16,12 +16,13 @@ use uuid::Uuid;
 const FEWEST: usize = 2000;
 const BATCH: i64 = 500;
 
-/// False if the caller must mark these items itself.
+/// Whether they are many, and there is a worker to finish the job.
+pub(super) fn suits(items: &[Uuid]) -> bool {
+    items.len() >= FEWEST && pg::shared::preloaded() && installation::get().may_send()
+}
+
+/// False if the inbox has one of this sort already.
 pub(super) fn place(scope: &Scope, items: &[Uuid], since: &Since, reads: bool) -> bool {
-    let has_worker = pg::shared::preloaded() && installation::get().may_send();
-    if items.len() < FEWEST || !has_worker {
-        return false;
-    }
     let (newest, id) = (items.iter().max(), ids::new(scope.now));
     let params = scope.and(&[&since.params(), &[&newest, &reads, &id]]);
     let placed = pg::execute(sql!("inbox/watermarks", "place"), &params) > 0;
@@ -30,6 +31,11 @@ pub(super) fn place(scope: &Scope, items: &[Uuid], since: &Since, reads: bool) -
         pg::wake::worker();
     }
     placed
+}
+
+/// A mark made in a tenant covers the items of no tenant too, and those outlast the tenant's erasure.
+pub fn leave_tenant(recipient: Option<&str>, tenant: Option<&str>) {
+    pg::execute(sql!("inbox/watermarks", "leave_tenant"), &[&recipient, &tenant]);
 }
 
 /// Whether `pg::read` sees one.

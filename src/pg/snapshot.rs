@@ -14,6 +14,7 @@ pub struct Snapshot {
 }
 
 /// The values of `items.arrival` that a snapshot could not see.
+#[derive(Clone)]
 pub struct Unseen {
     pub first: i64,
     /// A higher value was restored from another cluster.

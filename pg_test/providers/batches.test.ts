@@ -146,3 +146,22 @@ test("the members of a refused batch go singly within the provider's rate", asyn
   expect(remote.requests).toHaveLength(11);
   expect(Date.now() - started).toBeGreaterThan(1900);
 });
+
+test.each([true, false])("a member that someone has locked holds up only its batch (arrived: %s)", async (arrived) => {
+  const resend = await new Resend().start();
+  if (arrived) resend.repliesToLose = 1;
+  else resend.mood = "garbling";
+  const { app, all, publish } = await start(resend, 3);
+  await publish();
+  await all("status = 'pending' and last_error is not null");
+  resend.mood = "fine";
+  const holder = app.db.connect();
+  await holder.query("begin; select notify.cancel(array[id]) from notify.deliveries where recipient = 'p1'");
+  await app.later();
+  await publish({ recipients: ["p0"], key: "other" });
+  await until(() => app.db.value("select count(*) > 0 from notify.deliveries where status = 'sent'"));
+  await holder.query("rollback");
+  await app.later();
+  await until(() => app.db.value("select bool_and(status = 'sent') from notify.deliveries"));
+  expect(resend.accepted).toHaveLength(4);
+});

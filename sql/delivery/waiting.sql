@@ -41,6 +41,9 @@ returning *
 delete from waiting where ctid = any (array(select ctid from waiting where batch = any ($1) for update skip locked))
 returning *
 
+-- name: batches_left
+select distinct batch from waiting where batch = any ($1)
+
 -- name: leave_batches
 -- These are going again without some members, whom a service's "already sent" would then not cover.
 update waiting set batch = null where batch = any ($1)

@@ -6,7 +6,10 @@ use crate::model::Time;
 use crate::model::states::Priority;
 use crate::pg::{self, Param, Row, Table, sql};
 use crate::rules::gathering::MOST_GATHERED;
+use chrono::TimeDelta;
 use uuid::Uuid;
+
+const AFTER_LOCK: TimeDelta = TimeDelta::seconds(1);
 
 pub struct Waiting {
     pub delivery: Delivery,
@@ -45,6 +48,7 @@ pub fn take(ids: &[Uuid]) -> Vec<Delivery> {
     let batches: Vec<_> = taken.iter().filter_map(|delivery| delivery.batch).collect();
     if !batches.is_empty() {
         taken.extend(pg::query(sql!("delivery/waiting", "take_batches"), &[&batches], from_row));
+        put_back_incomplete(&mut taken, &batches);
     }
     let gathered: Vec<_> = taken.iter().filter(|delivery| delivery.gathering.is_some()).collect();
     if !gathered.is_empty() {
@@ -59,6 +63,16 @@ pub fn take(ids: &[Uuid]) -> Vec<Delivery> {
         taken.extend(companions);
     }
     taken
+}
+
+/// A batch can't go while someone has locked a member, and waiting for the lock would hold up all other mail.
+fn put_back_incomplete(taken: &mut Vec<Delivery>, batches: &[Uuid]) {
+    let locked: Vec<Option<Uuid>> =
+        pg::query(sql!("delivery/waiting", "batches_left"), &[&batches], |row| row.at(0));
+    let now = pg::clock::now();
+    let incomplete = taken.extract_if(.., |delivery| locked.contains(&delivery.batch));
+    let wait = |delivery| Waiting { delivery, due_at: now + AFTER_LOCK, lane: None };
+    store(&Vec::from_iter(incomplete.map(wait)), now);
 }
 
 pub fn from_row(row: &Row) -> Delivery {

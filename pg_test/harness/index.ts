@@ -9,4 +9,4 @@ export { Sink, type SinkReply, type SinkRequest, startSink } from "./sink.ts";
 export { type Mail, type SmtpReply, SmtpServer, startSmtp } from "./smtp.ts";
 export { checkout, freePort, HOST, pgProgram, Process, run, temporaryDirectory, unprivileged } from "./system.ts";
 export { until } from "./until.ts";
-export { cpuSeconds, megabytes } from "./usage.ts";
+export { capMemory, cpuSeconds, megabytes } from "./usage.ts";

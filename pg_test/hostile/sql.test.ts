@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { type Database, run, seeded, type Session, startCluster, unprivileged } from "../harness/index.ts";
+import { capMemory, type Database, seeded, type Session, startCluster } from "../harness/index.ts";
 import { FIXTURE, hostile, NEEDED, ordinary } from "./values.ts";
 
 const cluster = await startCluster({
@@ -69,12 +68,7 @@ const array = (element: string, count: number) =>
   `('[' || repeat('${element},', ${count - 1}) || '${element}]')::jsonb`;
 const publish = (more: string) => `publish('alice', 'note', ${more})`;
 
-/** The same cap as ulimit -v, on this session's process. */
-async function capMemory(db: Session, room: number) {
-  const pid = await db.value("select pg_backend_pid()");
-  const size = Number(/VmSize:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) * 1024;
-  await run("prlimit", [`--pid=${pid}`, `--as=${size + room}`], unprivileged);
-}
+const capSession = async (db: Session, room: number) => capMemory(await db.value("select pg_backend_pid()"), room);
 
 test.each([
   ["an id", "publish(v, 'note')", `repeat('x', 20 * ${MIB})`, /recipient/],
@@ -91,7 +85,7 @@ test.each([
 ])("the limit on %s refuses quickly, in little memory", async (_, call, value, message) => {
   const db = await cluster.database();
   await db.query(`create temp table argument as select ${value} as v; select notify.publish('alice', 'note')`);
-  await capMemory(db, 192 * MIB);
+  await capSession(db, 192 * MIB);
   const start = performance.now();
   await db.refuses(`select notify.${call} from argument`, "54000", message);
   expect(performance.now() - start).toBeLessThan(5000);
@@ -102,7 +96,7 @@ test("an argument that there is no memory to copy is refused", async () => {
   await db.query(`
     create temp table argument as select t, to_jsonb(t) as j, array[t] as a from repeat('x', 64 * ${MIB}) t;
     select notify.publish('alice', 'note')`);
-  await capMemory(db, 96 * MIB);
+  await capSession(db, 96 * MIB);
   for (const call of [
     "publish(t, 'note')",
     publish("subject => t"),
@@ -144,7 +138,7 @@ test.each([
   for (let room = 16; room <= 112; room += 12) {
     const session = db.connect();
     await session.query("select notify.publish('alice', 'note')");
-    await capMemory(session, room * MIB);
+    await capSession(session, room * MIB);
     await session.query(statement).catch(({ code }) => codes.add(code));
     await session.close();
   }

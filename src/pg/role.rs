@@ -105,7 +105,7 @@ fn switch<T>(role: Role, context: u32, body: impl FnOnce(Role) -> T) -> T {
     unsafe {
         pg_sys::GetUserIdAndSecContext(&mut caller, &mut previous);
         pg_sys::SetUserIdAndSecContext(role.0, previous | context as i32);
-        let result = body(Role(caller));
+        let result = super::memory::watch(|| body(Role(caller)));
         if let Settings::Applied { level } = SETTINGS.get() {
             // Not a commit, so that nothing which `body` set outlives it.
             pg_sys::AtEOXact_GUC(false, level);

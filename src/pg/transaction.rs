@@ -12,7 +12,7 @@ pub fn run<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
         pg_sys::SetCurrentStatementStartTimestamp();
         pg_sys::StartTransactionCommand();
         pg_sys::PushActiveSnapshot(pg_sys::GetTransactionSnapshot());
-        let value = body()?;
+        let value = super::memory::watch(body)?;
         pg_sys::PopActiveSnapshot();
         pg_sys::CommitTransactionCommand();
         Ok(value)

@@ -20,11 +20,6 @@ pub trait SqlType {
 pub trait ToSql: SqlType {
     /// Allocates in the current memory context.
     fn datum(&self) -> Option<Datum>;
-
-    /// For copying into an array at once, so it may point into `self`.
-    fn element(&self) -> Option<Datum> {
-        self.datum()
-    }
 }
 
 pub trait FromSql: SqlType + Sized {
@@ -108,6 +103,7 @@ convert! {
     Vec<u8> as Vec<u8>: Vec::as_slice, Vec::from;
     char as i8: |c: &char| *c as i8, |c: i8| char::from(c.cast_unsigned());
     Oid as i32: |oid: &Oid| oid.to_u32().cast_signed(), |oid: i32| Oid::from(oid.cast_unsigned());
+    Uuid as pgrx::Uuid: |id: &Uuid| pgrx::Uuid::from_bytes(id.into_bytes()), |id: pgrx::Uuid| Uuid::from_bytes(*id.as_bytes());
     Time as i64: time_to_micros, time_from_micros;
     NaiveDate as i32: |day: &NaiveDate| chrono::Datelike::num_days_from_ce(day) - EPOCH_DAYS, date_from_days;
 }
@@ -134,24 +130,6 @@ fn date_from_days(days: i32) -> NaiveDate {
 impl ToSql for str {
     fn datum(&self) -> Option<Datum> {
         self.into_datum()
-    }
-}
-
-impl ToSql for Uuid {
-    fn datum(&self) -> Option<Datum> {
-        pgrx::Uuid::from_bytes(self.into_bytes()).into_datum()
-    }
-
-    /// Millions of tiny allocations could leave pgrx no room to catch the one that fails, which is a PANIC.
-    fn element(&self) -> Option<Datum> {
-        Some(self.as_bytes().as_ptr().into())
-    }
-}
-
-impl FromSql for Uuid {
-    unsafe fn decode(datum: Datum) -> Self {
-        // SAFETY: the caller vouches that the datum points to a uuid.
-        Self::from_bytes(unsafe { datum.cast_mut_ptr::<uuid::Bytes>().read() })
     }
 }
 
@@ -223,7 +201,7 @@ impl<T: SqlType> SqlType for Vec<T> {
 
 impl<T: ToSql> ToSql for [T] {
     fn datum(&self) -> Option<Datum> {
-        let (mut values, mut nulls) = split_nulls(self.iter().map(T::element));
+        let (mut values, mut nulls) = split_nulls(self.iter().map(T::datum));
         let (length, by_value, align) = layout(T::OID);
         // SAFETY: both buffers hold `self.len()` entries of the element type.
         let array = unsafe {

@@ -103,6 +103,7 @@ impl Sender {
             (lane.pace.start_one(), request)
         });
         let jobs = jobs.collect();
+        self.mailbox.make_room(self.held.values().sum());
         self.sockets.grow(&mut lane.connections, lane.pace.outstanding().min(provider.provider.concurrency));
         lane.queue.push(jobs, bulk, lane.connections);
         Ok(())

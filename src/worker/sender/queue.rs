@@ -28,8 +28,13 @@ impl Mailbox {
         Arc::new(Self { replies: Mutex::default(), ringer })
     }
 
+    /// So that the sending thread never allocates with the lock held: if that failed, it would keep the lock.
+    pub fn make_room(&self, requests: usize) {
+        lock(&self.replies).reserve(requests);
+    }
+
     pub fn take(&self) -> Vec<Reply> {
-        std::mem::take(&mut lock(&self.replies))
+        lock(&self.replies).drain(..).collect()
     }
 
     fn put(&self, reply: Reply) {

@@ -56,6 +56,28 @@ test("a broken reminder or row stops no other, and shows in health() until it is
   expect(await titles(db)).toHaveLength(9);
 });
 
+test("large rows are read a few at a time, and one that is too large is passed over", async () => {
+  const db = await withInvoices(cluster);
+  await db.query(`
+    select notify.set_provider('mail', 'capture', '{"channel": "email"}'), notify.set_recipient('alice', email => 'a@example.com');
+    select notify.define_kind('due', channels => '{inbox,email}', title => '{{ id }}'), notify.set_route('due', 'email', delay => '1 hour');
+    alter table invoices add scan text default '';
+    create view scanned as select id, customer as recipient, due, scan from invoices where not paid;
+    insert into invoices select n, 'alice', '2027-06-10' from generate_series(1, 9) n;
+    update invoices set scan = repeat('x', 17 << 20) where id = 5`);
+  await remind(db, { source: "scanned" });
+  await db.setClock("2027-06-10T12:00Z");
+  await expect.poll(() => faults(db), { timeout: 40_000 }).toMatch(/row 5 is over the limit of 16 MiB/);
+  expect((await titles(db)).sort().join("")).toBe("12346789");
+
+  await db.query(`
+    update invoices set scan = repeat('x', 17 << 20) where id = 2;
+    update invoices set paid = true where id in (1, 9)`);
+  await runAt(db, "2027-06-10T14:00Z");
+  const sent = () => db.column("select title from notify.captured order by 1");
+  await expect.poll(sent, { timeout: 40_000 }).toEqual([..."234678"]);
+});
+
 test("a source that is locked or never answers holds up no delivery", async () => {
   const db = await withInvoices(cluster);
   await db.query(`

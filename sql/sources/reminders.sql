@@ -62,6 +62,11 @@ where $5 is null or (id, recipient) > ($5, $6)
 order by id, recipient limit $7
 
 -- name: rows
-select pg_catalog.to_jsonb(s.*)::text from {source} s
-where {within} and s.id = any ($5::{id_type}[])
-  and (s.id::text, coalesce(s.recipient::text, '')) in (select * from unnest($5, $6))
+-- They end with a null if they come to more than $7 bytes.
+select case when total <= $7 then body end from (
+    select body, bytes, pg_catalog.sum(bytes) over (rows unbounded preceding) as total
+    from (select pg_catalog.to_jsonb(s.*)::text as body from {source} s
+          where {within} and s.id = any ($5::{id_type}[])
+            and (s.id::text, coalesce(s.recipient::text, '')) in (select * from unnest($5, $6))
+          offset 0) found, pg_catalog.octet_length(body) bytes) counted
+where total - bytes <= $7

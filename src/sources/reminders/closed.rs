@@ -40,15 +40,19 @@ pub fn closed(items: &[Uuid]) -> HashSet<Uuid> {
         }
     }
     let gone = |((_, date), (stored, items)): (_, (Rc<Stored>, Vec<Item>))| {
-        stored.attempt(|| gone(stored.clone(), date, &items)).unwrap_or_default()
+        stored.attempt(|| gone(&Source::open(stored.clone())?, date, &items)).unwrap_or_default()
     };
     groups.into_iter().flat_map(gone).collect()
 }
 
-fn gone(stored: Rc<Stored>, date: NaiveDate, items: &[Item]) -> Result<Vec<Uuid>> {
-    let source = Source::open(stored)?;
+fn gone(source: &Source, date: NaiveDate, items: &[Item]) -> Result<Vec<Uuid>> {
     let keys: Vec<_> = items.iter().map(|item| (item.row_id.clone(), item.recipient.clone())).collect();
-    let rows = source.rows(&source.widen(date..=date), &keys)?;
+    let Some(rows) = source.rows(&source.widen(date..=date), &keys)? else {
+        return match items.split_at(items.len() / 2) {
+            ([], _) => Ok(vec![]),
+            (some, others) => Ok([gone(source, date, some)?, gone(source, date, others)?].concat()),
+        };
+    };
     let open: HashSet<_> =
         rows.iter().filter(|row| row.date == date).map(|r| (&r.tenant, &r.id, &r.recipient)).collect();
     Ok(items

@@ -69,7 +69,7 @@ impl Pass {
             }
         };
         let rows = scan.step()?;
-        self.fault = self.fault.take().or(scan.passed_over());
+        self.fault = self.fault.take().or(scan.passed_over.take());
         Ok(rows)
     }
 

@@ -3,7 +3,7 @@
 //! No cursor can outlast a step's transaction, so it holds a page of keys, and reads their rows when it needs them.
 
 use super::open_row::OpenRow;
-use super::source::{Dates, Key, Source};
+use super::source::{Dates, Key, ROWS_BYTES, Source};
 use crate::model::{Error, Result};
 use chrono::{NaiveDate, TimeDelta};
 
@@ -21,13 +21,16 @@ pub struct Scan {
     keys: Vec<Key>,
     /// Set when the window may have another page.
     resume_after: Option<Key>,
-    nameless: bool,
+    /// How many rows to ask for next. It grows while they prove small.
+    stride: usize,
+    /// Why it passed over a row, if it had to.
+    pub passed_over: Option<Error>,
 }
 
 impl Scan {
     pub fn new(source: Source, days: Dates) -> Self {
         let (days, window) = (source.widen(days), EARLIEST..=EARLIEST);
-        Self { source, days, window, keys: vec![], resume_after: None, nameless: false }
+        Self { source, days, window, keys: vec![], resume_after: None, stride: 1, passed_over: None }
     }
 
     /// None at the end. A step may find nothing and not be the last.
@@ -38,18 +41,32 @@ impl Scan {
             }
             self.keys = self.source.keys(&self.window, self.resume_after.as_ref(), KEYS_A_PAGE)?;
             self.resume_after = self.keys.get(KEYS_A_PAGE - 1).cloned();
-            self.nameless |= self.keys.first().is_some_and(|(id, _)| id.is_empty());
+            if self.keys.first().is_some_and(|(id, _)| id.is_empty()) {
+                self.passed_over =
+                    Some(Error::invalid("a row has no id", "Give every row of the source an id."));
+            }
             self.keys.retain(|(id, _)| !id.is_empty());
             self.keys.dedup();
             self.keys.reverse();
         }
-        let keys = self.keys.split_off(self.keys.len().saturating_sub(ROWS_A_STEP));
-        if keys.is_empty() { Ok(Some(vec![])) } else { self.source.rows(&self.window, &keys).map(Some) }
+        if self.keys.is_empty() { Ok(Some(vec![])) } else { self.next_rows().map(Some) }
     }
 
-    /// Says so if it had to pass over any row.
-    pub fn passed_over(&self) -> Option<Error> {
-        self.nameless.then(|| Error::invalid("a row has no id", "Give every row of the source an id."))
+    fn next_rows(&mut self) -> Result<Vec<OpenRow>> {
+        let keys = self.keys.split_off(self.keys.len().saturating_sub(self.stride));
+        let rows = self.source.rows(&self.window, &keys)?;
+        match (&rows, &keys[..]) {
+            (Some(_), _) => self.stride = ROWS_A_STEP.min(self.stride * 2),
+            (None, [(id, _)]) => {
+                let message = format!("row {id:.60} is over the limit of {} MiB", ROWS_BYTES >> 20);
+                self.passed_over = Some(Error::limit(message, "Leave its large columns out of the source."));
+            }
+            (None, _) => {
+                self.stride = keys.len() / 2;
+                self.keys.extend(keys);
+            }
+        }
+        Ok(rows.unwrap_or_default())
     }
 
     /// Leaps over dates that no offset reaches, and then over those that no row has.

@@ -18,6 +18,9 @@ use std::rc::Rc;
 const RESERVED: [&str; 4] =
     ["reminder", "notify_origin_system", "notify_origin_scope", "notify_origin_subject"];
 
+/// The most that is read at once. It leaves one row room for 10 MiB of attachments in base64.
+pub const ROWS_BYTES: i64 = 16 << 20;
+
 pub type Dates = RangeInclusive<NaiveDate>;
 /// A row's id and recipient.
 pub type Key = (String, String);
@@ -108,12 +111,16 @@ impl Source {
         self.select(sql!("sources/reminders", "keys"), dates, &params, |row| (row.at(0), row.at(1)))
     }
 
-    pub fn rows(&self, dates: &Dates, keys: &[Key]) -> Result<Vec<OpenRow>> {
+    /// None if they come to more than `ROWS_BYTES`.
+    pub fn rows(&self, dates: &Dates, keys: &[Key]) -> Result<Option<Vec<OpenRow>>> {
         let (ids, people): (Vec<&str>, Vec<&str>) = keys.iter().map(|(id, to)| (&**id, &**to)).unzip();
-        let found: Vec<String> =
-            self.select(sql!("sources/reminders", "rows"), dates, &[&ids, &people], |r| r.at(0))?;
+        let found: Vec<Option<String>> =
+            self.select(sql!("sources/reminders", "rows"), dates, &[&ids, &people, &ROWS_BYTES], |r| {
+                r.at(0)
+            })?;
         let mut by_tenant = BTreeMap::<String, Vec<SourceRow>>::new();
         for json in found {
+            let Some(json) = json else { return Ok(None) };
             let row = SourceRow::parse(&json)?;
             let tenant =
                 row::text(&row.arguments, "tenant").unwrap_or_else(|| self.stored.rule.tenant.clone());
@@ -132,7 +139,7 @@ impl Source {
                 },
             ));
         }
-        Ok(open)
+        Ok(Some(open))
     }
 
     fn civil_date(&self, row: &SourceRow, zone: Tz) -> Option<NaiveDate> {

@@ -133,7 +133,8 @@ test("a lookup that fails holds the mail until it works, and doesn't stop publis
   );
   expect(held).toEqual({ status: "pending", last_error: expect.stringContaining("public.people does not exist") });
 
-  await db.query(`${create}; select notify.set_clock(now() + interval '1 hour')`);
+  await db.query(create);
+  await db.query("select notify.set_clock(now() + interval '1 hour')");
   await expect
     .poll(() => db.column("select address from notify.captured"), { timeout: 20_000 })
     .toEqual(["bob@example.com"]);

@@ -105,3 +105,23 @@ test("a channel that fails is retried alone, and the others don't wait for it", 
     [1, 1, 1],
   );
 });
+
+test("a digest is not sent again in part while someone has locked one of its deliveries", async () => {
+  const app = await startApp(cluster);
+  await app.db.call("set_preference", { recipient: "alice", channel: "webhook", digest: "hourly" });
+  const ids = [await app.publish(), await app.publish()];
+  await app.settle();
+  app.sink.reply = () => 500;
+  await app.pass("1 hour");
+  await app.count(2, "status = 'pending' and attempts = 1");
+  app.sink.reply = () => 200;
+  const holder = app.db.connect();
+  await holder.query(
+    `begin; select notify.cancel(array[id]) from notify.deliveries where notification_id = '${ids[0]}'`,
+  );
+  await app.pass("1 minute");
+  await holder.query("rollback");
+  await app.count(2);
+  const [first, ...again] = app.sink.requests.map(({ json, headers }) => [json, headers["webhook-id"]]);
+  expect(again).toEqual([first]);
+});

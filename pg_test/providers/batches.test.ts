@@ -165,3 +165,15 @@ test.each([true, false])("a member that someone has locked holds up only its bat
   await until(() => app.db.value("select bool_and(status = 'sent') from notify.deliveries"));
   expect(resend.accepted).toHaveLength(4);
 });
+
+test("a batch that fails over to an external sender is claimed no faster than it is asked for", async () => {
+  const resend = await new Resend().start();
+  resend.mood = "revoked";
+  const { app, all, publish } = await start(resend, 5);
+  await publish();
+  await all("status = 'pending' and last_error is not null");
+  await app.db.query(`select notify.set_provider('own', 'external', '{"channel": "email", "rank": 5}')`);
+  await all("provider = 'own'");
+  const claim = (most: number) => app.db.value("select count(*) from notify.claim('email', $1)", [most]);
+  expect([await claim(1), await claim(2), await claim(9)]).toEqual([1, 2, 2]);
+});

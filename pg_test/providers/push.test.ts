@@ -43,6 +43,16 @@ describe.each(services)("$name", ({ make, read }) => {
     await expect.poll(() => app.db.value("select count(*) from notify.devices"), { timeout: 30_000 }).toBe(2);
   });
 
+  test("a gone device that someone has locked holds up no other push", async () => {
+    const fake = await make().start();
+    const app = await startApp(cluster, fake);
+    fake.unknown.add(await app.enrol("alice"));
+    await app.enrol("bob");
+    await app.db.connect().query("begin; select from notify_private.devices for update");
+    expect(await app.delivery(await app.publish("alice"))).toMatchObject({ status: "failed" });
+    expect(await app.delivery(await app.publish("bob"))).toMatchObject({ status: "sent" });
+  });
+
   test("one token authorises many pushes", async () => {
     const fake = await make().start();
     const app = await startApp(cluster, fake);

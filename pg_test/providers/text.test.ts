@@ -33,6 +33,17 @@ test("an overlong SMS, or one to someone who said STOP, fails once and keeps the
   expect(await app.delivery(await app.publish("bob"))).toMatchObject({ status: "sent" });
 });
 
+test("a suppression that someone has locked holds up no other mail", async () => {
+  const twilio = await new Twilio().start();
+  const app = await startApp(cluster, twilio);
+  const address = await app.enrol("bob");
+  twilio.unknown.add(address);
+  await app.enrol("alice");
+  await app.db.connect().query(`begin; select notify.suppress('sms', '${address}')`);
+  expect(await app.delivery(await app.publish("bob"))).toMatchObject({ status: "failed" });
+  expect(await app.delivery(await app.publish("alice"))).toMatchObject({ status: "sent" });
+});
+
 test("in Slack, people's text makes no mention or link, and links are not fetched", async () => {
   const slack = await new SlackBot().start();
   const app = await startApp(cluster, slack);
@@ -40,6 +51,23 @@ test("in Slack, people's text makes no mention or link, and links are not fetche
   await app.publish("alice", data);
   const text = "O'Neil &amp; &lt;b&gt;Co&lt;/b&gt;\n&lt;!channel&gt; 1+1=2\n<https://acme.test/?a=1&amp;b=x%7Cy>";
   expect(await slack.received()).toEqual([{ channel, text, unfurl_links: false, unfurl_media: false }]);
+});
+
+test("a room's message is cancelled only once no recipient holds its item", async () => {
+  const slack = await new SlackHook().start();
+  const app = await startApp(cluster, slack, { rate: 100 });
+  await app.db.call("set_route", { kind: "note", channel: "slack", delay: "5 minutes" });
+  for (const [key, withdrawn] of Object.entries({ kept: ["bob"], gone: ["bob", "carol"] })) {
+    const recipients = ["alice", "bob", "carol"];
+    const more = { kind: "note", key, data: { ...data, title: key }, channels: ["inbox", "slack"] };
+    await app.db.call("publish_many", { recipients, ...more });
+    await app.db.query("select notify.delete('alice', array_agg(id)) from notify.inbox where recipient = 'alice'");
+    for (const recipient of withdrawn) await app.db.call("withdraw", { recipient, kind: "note", key });
+  }
+  await app.later();
+  const fates = () => app.db.column("select coalesce(reason, status) from notify.deliveries order by 1");
+  await expect.poll(fates, { timeout: 30_000 }).toEqual(["sent", "withdrawn"]);
+  expect(slack.accepted).toMatchObject([{ text: expect.stringMatching(/^kept/) }]);
 });
 
 test("a room hears of a fan-out once", async () => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { startApp } from "../delivery/app.ts";
-import { cpuSeconds, megabytes, run, startCluster, unprivileged, until } from "../harness/index.ts";
+import { capMemory, cpuSeconds, megabytes, run, startCluster, unprivileged, until } from "../harness/index.ts";
 
 const cluster = await startCluster({ "easy_ping.max_workers": 8, max_worker_processes: 12, autovacuum: "off" });
 
@@ -61,6 +61,22 @@ test(
   },
 );
 
+test("many large digests that fall due at once are taken a few at a time", { timeout: 180_000 }, async () => {
+  const app = await startApp(cluster);
+  await app.db.call("set_route", { kind: "note", channel: "webhook", digest: "daily 09:00" });
+  await app.db.query(`select notify.publish_many(array(select 'u' || generate_series(1, 200)), 'note')
+                      from generate_series(1, 500)`);
+  await until(() => app.db.value("select not exists (table notify_private.outbox)"), { timeout: 80_000 });
+  const worker = await app.db.workerPid();
+  let most = 0;
+  const sampling = setInterval(() => (most = Math.max(most, megabytes(worker))), 20);
+  await app.db.query("select notify.set_clock(now() + interval '1 day')");
+  await app.sink.received(200, 80_000).finally(() => clearInterval(sampling));
+  expect(app.sink.requests.map(({ json }) => json.data.data.count)).toEqual(Array(200).fill(500));
+  // All 100,000 deliveries at once would be about 200 MB.
+  expect(most).toBeLessThan(120);
+});
+
 test.each([
   ["a low soft limit on open files is raised", "200:4000", 600],
   ["a low hard limit leaves Postgres half of the files", "400:400", 150],
@@ -82,4 +98,22 @@ test.each([
   await app.count(1500);
   expect([app.reached.length, await app.db.workerPid()]).toEqual([1500, worker]);
   expect(own.log()).not.toContain("open files");
+});
+
+test("memory that runs out on either of the worker's threads ends only the worker, and loses nothing", async () => {
+  const own = await startCluster();
+  const app = await startApp(own, { concurrency: 4000 });
+  const bystander = await app.db.value("select pg_backend_pid()");
+  app.sink.reply = () => sleep(300, 200);
+  let sent = 0;
+  const hasFailed = (line: string) => own.log().includes(line);
+  for (let room = 0; !hasFailed("could not allocate") || !hasFailed("out of memory while sending"); room += 4) {
+    expect(room).toBeLessThan(64);
+    await app.settle();
+    await capMemory(await app.db.workerPid(), room << 20);
+    sent += await app.fanOut(4000);
+    await app.count(sent, "status = 'sent'", 60_000);
+    await app.db.query("select pg_terminate_backend($1, 5000)", [await app.db.workerPid()]);
+  }
+  expect(await app.db.value("select pg_backend_pid()")).toBe(bystander);
 });

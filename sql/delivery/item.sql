@@ -3,6 +3,13 @@ select data::text from messages where id = $2
 union all
 select data::text from items where id = $1 and $2 is null and data is not null
 
+-- name: next_of_call
+select * from sendable where id = (
+    select id from items
+    where id > $1 and id <= $2 and box not in ('d', 'w')
+      and realerted_at is not distinct from (select realerted_at from items where id = $1)
+    order by id limit 1)
+
 -- name: mutation
 -- An item with no key is given one, so that a retry makes no twin.
 select (jsonb_strip_nulls(jsonb_build_object(

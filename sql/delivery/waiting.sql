@@ -48,15 +48,14 @@ select distinct batch from waiting where batch = any ($1)
 -- These are going again without some members, whom a service's "already sent" would then not cover.
 update waiting set batch = null where batch = any ($1)
 
--- name: take_companions
-delete from waiting
-where ctid = any (array(
-    select w.ctid
-    from (select distinct * from unnest($1, $2, $3, $4)) g (recipient, channel, gathering, tenant),
-         lateral (select ctid from waiting
-                  where (recipient, channel, gathering, tenant) = (g.recipient, g.channel, g.gathering, g.tenant)
-                  limit $5 for update skip locked) w))
-returning *
+-- name: companions
+select g.n - 1, w.id
+from unnest($1, $2, $3, $4) with ordinality g (recipient, channel, gathering, tenant, n),
+     lateral (select id from waiting
+              where (recipient, channel, gathering, tenant) = (g.recipient, g.channel, g.gathering, g.tenant)
+              limit $5) w
+order by g.n
+limit $5
 
 -- name: leaves_at
 select w.due_at

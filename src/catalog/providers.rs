@@ -121,3 +121,8 @@ pub fn set_paused(name: &str, tenant: &str, paused: bool) -> Result<()> {
 pub fn pause_all() {
     pg::execute(sql!("catalog/providers", "pause_all"), &[]);
 }
+
+/// Whether a channel goes to one shared room, and not to each recipient.
+pub fn is_room(channel: &str, tenant: &str) -> bool {
+    serving(channel, tenant).first().is_some_and(|first| first.provider.destination == Destination::Room)
+}

@@ -92,11 +92,8 @@ impl<'a> Advance<'a> {
 
     /// Takes back those that leave with `taken`, but were put to wait in this step and are not stored yet.
     pub fn take_companions(&mut self, taken: &[Delivery]) -> Vec<Delivery> {
-        fn company(delivery: &Delivery) -> Option<[&str; 4]> {
-            Some([delivery.gathering.as_ref()?, &delivery.recipient, &delivery.channel, &delivery.tenant])
-        }
-        let companies: HashSet<_> = taken.iter().filter_map(company).collect();
-        let belongs = |row: &mut Waiting| company(&row.delivery).is_some_and(|own| companies.contains(&own));
+        let companies: HashSet<_> = taken.iter().filter_map(Delivery::company).collect();
+        let belongs = |row: &mut Waiting| row.delivery.company().is_some_and(|own| companies.contains(&own));
         self.waiting.extract_if(.., belongs).map(|row| row.delivery).collect()
     }
 
@@ -142,12 +139,9 @@ impl<'a> Advance<'a> {
         let Delivery { priority, batch, .. } = cases[0].delivery;
         let has_room =
             !self.is_full() && self.lanes.room(provider, self.outlet, now).for_priority(priority) > 0;
-        let probing = !self.lanes.is_up(provider, now);
-        if !has_room
-            && !batch.is_some_and(|batch| {
-                self.batches.contains(&batch) && (!probing || provider.provider.batch_size > 1)
-            })
-        {
+        let completes_request =
+            provider.provider.batch_size > 1 && batch.is_some_and(|batch| self.batches.contains(&batch));
+        if !has_room && !completes_request {
             return self.join_line(cases, provider);
         }
         let sealed = match seal(&mut cases, provider.provider.format, &mut self.contents, now) {

@@ -52,6 +52,11 @@ pub struct Sealed {
 }
 
 impl Delivery {
+    /// What it has in common with those that leave in the same message.
+    pub fn company(&self) -> Option<[&str; 4]> {
+        Some([self.gathering.as_ref()?, &self.recipient, &self.channel, &self.tenant])
+    }
+
     /// Those that `waiting` and `log` share.
     pub fn set_common_columns(&self, row: &mut NewRow, now: Time) {
         row.set("id", self.id)

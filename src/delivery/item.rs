@@ -1,6 +1,6 @@
 //! What delivery needs to know of items, and their content, which is fetched only to be rendered.
 
-use crate::model::{Code, Error, Result, Time};
+use crate::model::{Code, Error, Result, Time, ids};
 use crate::pg::{self, Jsonb, Row, sql};
 use crate::render::{Data, Format, Rendered, Template};
 use easy_ping_providers::Attachment;
@@ -66,6 +66,11 @@ impl Item {
 pub fn load(ids: &[Uuid]) -> HashMap<Uuid, Rc<Item>> {
     let items = pg::query("select * from sendable where id = any ($1)", &[&ids], Item::from_row);
     items.into_iter().map(|item| (item.id, Rc::new(item))).collect()
+}
+
+/// One that is still held, among the next thousand that the same call made.
+pub fn next_of_call(id: Uuid) -> Option<Item> {
+    pg::query(sql!("delivery/item", "next_of_call"), &[&id, &ids::nth(id, 1000)], Item::from_row).pop()
 }
 
 #[derive(Clone)]

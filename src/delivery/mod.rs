@@ -5,6 +5,7 @@ mod allowance;
 pub mod callbacks;
 mod capture;
 mod case;
+mod company;
 mod engine;
 mod entry;
 pub mod erasure;

@@ -32,7 +32,7 @@ pub struct Reply {
 /// Returns what is to wait again, and the parcels that are locked, whose replies must be offered later.
 pub fn record(replies: &[Reply], lanes: &mut Lanes, now: Time) -> (Vec<Waiting>, HashSet<Uuid>) {
     let (leases, locked) = lock_parcels(replies);
-    let mut recorder = Recorder { endings: Vec::new(), waiting: Vec::new(), dead_devices: Vec::new(), now };
+    let mut recorder = Recorder { endings: Vec::new(), waiting: Vec::new(), unreachable: Vec::new(), now };
     let mut settling = HashMap::<Uuid, Vec<i32>>::new();
     for reply in replies {
         // A parcel that has gone was taken back, and its new holder will record it.
@@ -47,11 +47,28 @@ pub fn record(replies: &[Reply], lanes: &mut Lanes, now: Time) -> (Vec<Waiting>,
     }
     settle(&leases, settling);
     log::write(&recorder.endings, now);
-    if !recorder.dead_devices.is_empty() {
-        devices::remove_dead(&recorder.dead_devices);
+    if !recorder.unreachable.is_empty() {
+        leave_alone(&recorder.unreachable, now);
     }
     lanes.save();
     (recorder.waiting, locked)
+}
+
+/// If someone has locked one of these rows it gives up, as the next message to each will be refused too.
+fn leave_alone(unreachable: &[&Envelope], now: Time) {
+    let note = || {
+        for envelope in unreachable {
+            match (&envelope.deliveries[0], envelope.sealed.message.address.as_str()) {
+                (Delivery { device: Some(device), .. }, _) => devices::remove_dead(&[*device]),
+                (_, "") => {}
+                (first, address) => {
+                    suppressions::add(&first.channel, address, Some(now + BAD_ADDRESS), "rejected")
+                }
+            }
+        }
+        Ok(())
+    };
+    pg::attempt_briefly(note).unwrap_or_else(|error| tracing::warn!("bad addresses were not noted: {error}"));
 }
 
 /// Returns when the provider last accepted anything.
@@ -96,7 +113,7 @@ fn settle(leases: &HashMap<Uuid, Lease>, settling: HashMap<Uuid, Vec<i32>>) {
 struct Recorder<'a> {
     endings: Vec<Ending<'a>>,
     waiting: Vec<Waiting>,
-    dead_devices: Vec<Uuid>,
+    unreachable: Vec<&'a Envelope>,
     now: Time,
 }
 
@@ -130,14 +147,7 @@ impl<'a> Recorder<'a> {
             Some(Outcome::Rejected(error)) => end(Some(Reason::Rejected), None, Some(error)),
             Some(Outcome::BadAddress(error)) => {
                 end(Some(Reason::Rejected), None, Some(error));
-                let address = &envelope.sealed.message.address;
-                self.dead_devices.extend(first.device);
-                if first.device.is_none()
-                    && !address.is_empty()
-                    && envelope.unsettled(settled).next().is_some()
-                {
-                    suppressions::add(&first.channel, address, Some(now + BAD_ADDRESS), "rejected");
-                }
+                self.unreachable.extend(envelope.unsettled(settled).next().and(Some(envelope)));
             }
             Some(Outcome::Throttled(_, error)) => self.waiting.extend(back_in_line(Some(error), 1)),
             Some(Outcome::SendAlone) => {

@@ -5,7 +5,7 @@ use super::case::Job;
 use super::entry::Delivery;
 use super::expand::{self, Expanded, Order};
 use super::item::{self, Item};
-use super::{line, reach, waiting};
+use super::{company, line, reach};
 use crate::catalog::{forgotten, providers};
 use crate::model::Time;
 use crate::model::states::{Priority, Reason};
@@ -205,11 +205,12 @@ impl Step<'_> {
         if ids.is_empty() {
             return;
         }
-        let mut deliveries = waiting::take(ids);
+        let now = self.advance.now;
+        let company::Taken { mut deliveries, put_back_until } = company::take(ids, now);
+        put_back_until.into_iter().for_each(|due_at| self.cursors.expect(due_at));
         deliveries.extend(self.advance.take_companions(&deliveries));
         let items = item::load(&pg::column(&deliveries, |delivery| delivery.item));
         let gone = Rc::new(Item { withdrawn: true, deleted: true, ..Item::default() });
-        let now = self.advance.now;
         let with_item = |delivery: Delivery| match items.get(&delivery.item) {
             Some(item) if item.recipient == delivery.recipient => Some((delivery, item.clone())),
             // Someone who was erased must not come back in the log.
@@ -225,6 +226,7 @@ impl Step<'_> {
             return;
         }
         pg::cache::catch_up_with_writers();
+        jobs.iter_mut().filter(|(_, item)| item.deleted || item.withdrawn).for_each(keep_for_room);
         let reminders = jobs.iter().filter(|(_, item)| item.is_reminder && !item.withdrawn);
         let reminders = Vec::from_iter(reminders.map(|(_, item)| item.id));
         if !reminders.is_empty() {
@@ -233,5 +235,15 @@ impl Step<'_> {
             self.advance.ended.extend(overtaken.map(|(delivery, _)| (delivery, Reason::Withdrawn)));
         }
         self.advance.all(jobs);
+    }
+}
+
+/// One item stands for a whole call in a shared room, and another of them can take its place.
+fn keep_for_room((delivery, item): &mut Job) {
+    if providers::is_room(&delivery.channel, &delivery.tenant)
+        && let Some(next) = item::next_of_call(delivery.item)
+    {
+        (delivery.item, delivery.recipient) = (next.id, next.recipient.clone());
+        *item = Rc::new(next);
     }
 }

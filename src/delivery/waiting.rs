@@ -4,12 +4,8 @@ use super::entry::Delivery;
 use super::frozen::{freeze, thaw};
 use crate::model::Time;
 use crate::model::states::Priority;
-use crate::pg::{self, Param, Row, Table, sql};
-use crate::rules::gathering::MOST_GATHERED;
-use chrono::TimeDelta;
+use crate::pg::{self, Row, Table, sql};
 use uuid::Uuid;
-
-const AFTER_LOCK: TimeDelta = TimeDelta::seconds(1);
 
 pub struct Waiting {
     pub delivery: Delivery,
@@ -42,37 +38,8 @@ pub fn any_due(now: Time) -> bool {
     pg::query_one(sql!("delivery/waiting", "any_due"), &[&now]) == Some(true)
 }
 
-/// Takes these, and those that must leave with them.
 pub fn take(ids: &[Uuid]) -> Vec<Delivery> {
-    let mut taken = pg::query(sql!("delivery/waiting", "take"), &[&ids], from_row);
-    let batches: Vec<_> = taken.iter().filter_map(|delivery| delivery.batch).collect();
-    if !batches.is_empty() {
-        taken.extend(pg::query(sql!("delivery/waiting", "take_batches"), &[&batches], from_row));
-        put_back_incomplete(&mut taken, &batches);
-    }
-    let gathered: Vec<_> = taken.iter().filter(|delivery| delivery.gathering.is_some()).collect();
-    if !gathered.is_empty() {
-        let params: [&dyn Param; 5] = [
-            &pg::column(&gathered, |d| &d.recipient),
-            &pg::column(&gathered, |d| &d.channel),
-            &pg::column(&gathered, |d| &d.gathering),
-            &pg::column(&gathered, |d| &d.tenant),
-            &(MOST_GATHERED as i64),
-        ];
-        let companions = pg::query(sql!("delivery/waiting", "take_companions"), &params, from_row);
-        taken.extend(companions);
-    }
-    taken
-}
-
-/// A batch can't go while someone has locked a member, and waiting for the lock would hold up all other mail.
-fn put_back_incomplete(taken: &mut Vec<Delivery>, batches: &[Uuid]) {
-    let locked: Vec<Option<Uuid>> =
-        pg::query(sql!("delivery/waiting", "batches_left"), &[&batches], |row| row.at(0));
-    let now = pg::clock::now();
-    let incomplete = taken.extract_if(.., |delivery| locked.contains(&delivery.batch));
-    let wait = |delivery| Waiting { delivery, due_at: now + AFTER_LOCK, lane: None };
-    store(&Vec::from_iter(incomplete.map(wait)), now);
+    if ids.is_empty() { Vec::new() } else { pg::query(sql!("delivery/waiting", "take"), &[&ids], from_row) }
 }
 
 pub fn from_row(row: &Row) -> Delivery {

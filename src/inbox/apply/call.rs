@@ -10,7 +10,7 @@ use crate::model::states::{Audience, INBOX, LIVE, Visibility, Workflow};
 use crate::model::{Error, Result, Time, content, limits};
 use crate::pg::{self, Jsonb};
 use chrono::Datelike;
-use easy_ping_providers::{Destination, Format, Provider};
+use easy_ping_providers::{Format, Provider};
 use std::rc::Rc;
 use std::sync::Arc;
 use uuid::Uuid;
@@ -138,7 +138,7 @@ impl<'a> Call<'a> {
 
     /// A shared chat room is told once a call, not once a recipient.
     pub fn is_room(&self, channel: &str) -> bool {
-        self.provider(channel).is_some_and(|provider| provider.destination == Destination::Room)
+        providers::is_room(channel, &self.tenant)
     }
 
     /// The first by rank, which says what sort of channel it is.

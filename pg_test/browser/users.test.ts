@@ -99,9 +99,17 @@ test("the service worker shows a push once, and a sign-out takes it down", async
       return notifications.map(({ title, body, data }) => [title, body, data.url]);
     });
 
+  // Chromium may forget a notification that is listed while it is still being put up.
+  const [worker] = profile.serviceWorkers();
+  await worker.evaluate(`{
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = (title, options) => show(title, options).then(() => (self.lastShown = title));
+  }`);
+
   for (const title of ["First try", "<b>Hello</b>"]) {
     const data = JSON.stringify({ id: "7", kind: "note", title, body: null, url: "/c/7" });
     await devtools.send("ServiceWorker.deliverPushMessage", { origin: site.url, registrationId, data });
+    await eventually(() => worker.evaluate("self.lastShown")).toBe(title);
     await eventually(shown).toEqual([[title, "", "/c/7"]]);
   }
   await tab.client((client) => client.signOut());

@@ -51,7 +51,7 @@ test.each([
   await app.count(100);
 });
 
-test("a row that keeps crashing the whole server is set aside after four crashes at most", async () => {
+test("a row that keeps crashing the whole server is set aside after five crashes at most", async () => {
   const app = await startApp(cluster);
   await poisonDirectory(app, "perform pg_sleep(9)");
   await app.fanOut(100);
@@ -61,8 +61,22 @@ test("a row that keeps crashing the whole server is set aside after four crashes
     if (pid) await cluster.kill(pid, "SIGKILL").then(() => crashes++);
     return app.db.value("select count(*) > 0 from notify.deliveries where status = 'failed'");
   });
-  expect(crashes).toBeLessThanOrEqual(4);
+  expect(crashes).toBeLessThanOrEqual(5);
   await expectSetAside(app);
+});
+
+test("a harmless row that two crashes happen to catch alone is still sent", async () => {
+  const app = await startApp(cluster);
+  await poisonDirectory(app, "perform pg_sleep(2)");
+  await app.fanOut(100);
+  await until(async () => {
+    const [pid] = await cluster.admin.column("select pid from pg_stat_activity where wait_event = 'PgSleep'");
+    if (!pid) return false;
+    const strikes = await app.db.value("select max(strikes) from notify_private.waiting");
+    await cluster.kill(pid, "SIGKILL");
+    return strikes === 2;
+  });
+  await app.count(100);
 });
 
 test("a row that keeps failing the worker's transaction is set aside", async () => {

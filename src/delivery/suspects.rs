@@ -9,8 +9,9 @@ use uuid::Uuid;
 
 /// More deliveries than one step takes from the head of every queue.
 pub const CAUTION: usize = 3 * SLICE;
-/// A row is set aside when the worker has twice failed or crashed on it alone.
-const MOST_STRIKES: i32 = 2;
+/// A row is set aside when the worker has failed or crashed on it alone this often. A server that keeps crashing
+/// for other reasons does catch a harmless one twice.
+const MOST_STRIKES: i32 = 3;
 
 impl Step<'_> {
     /// Marks the next delivery before it is handled alone, so that the mark outlives a crash.

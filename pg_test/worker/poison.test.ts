@@ -65,18 +65,25 @@ test("a row that keeps crashing the whole server is set aside after five crashes
   await expectSetAside(app);
 });
 
-test("a harmless row that two crashes happen to catch alone is still sent", async () => {
+test("a worker that keeps dying as soon as it starts does not blame the row at the head of the queue", async () => {
   const app = await startApp(cluster);
-  await poisonDirectory(app, "perform pg_sleep(2)");
-  await app.fanOut(100);
-  await until(async () => {
-    const [pid] = await cluster.admin.column("select pid from pg_stat_activity where wait_event = 'PgSleep'");
-    if (!pid) return false;
-    const strikes = await app.db.value("select max(strikes) from notify_private.waiting");
-    await cluster.kill(pid, "SIGKILL");
-    return strikes === 2;
-  });
-  await app.count(100);
+  // Whichever row a young worker takes, it dies.
+  await app.db.query(`
+    create sequence deaths;
+    create function email_of(id text) returns text language plpgsql stable as $$
+    begin
+      if exists (select from pg_stat_activity where pid = pg_backend_pid() and backend_type = 'easy_ping worker'
+                 and clock_timestamp() < backend_start + interval '0.9 s') and nextval('deaths') <= 6 then
+        perform pg_terminate_backend(pg_backend_pid()), pg_sleep(5);
+      end if;
+      return id || '@example.com';
+    end $$;
+    create view people as select 'u' || n as recipient, email_of('u' || n) as email from generate_series(1, 20) n;
+    select notify.use_directory('people')`);
+  await app.db.query(`select notify.publish('u' || n, 'note') from generate_series(1, 20) n;
+                      select pg_terminate_backend(${await app.db.workerPid()}, 5000)`);
+  await app.count(20, "status = 'sent'", 80_000);
+  expect(await app.db.value("select last_value from deaths")).toBeGreaterThanOrEqual(6);
 });
 
 test("a row that keeps failing the worker's transaction is set aside", async () => {

@@ -6,7 +6,7 @@ use super::log::{self, Ending};
 use super::parcel::{self, Parcel};
 use super::record::{self, Reply};
 use super::step::{ClosedReminders, Cursors, SLICE, Step};
-use super::suspects::CAUTION;
+use super::suspects::Inquiry;
 use super::waiting::{self, Waiting};
 use super::{capture, line};
 use crate::model::Time;
@@ -18,9 +18,7 @@ use uuid::Uuid;
 pub struct Engine {
     lanes: Lanes,
     cursors: Cursors,
-    /// How many more deliveries to handle one at a time, to find one that does harm.
-    caution: usize,
-    suspect: Option<Uuid>,
+    inquiry: Inquiry,
 }
 
 #[derive(Default)]
@@ -37,17 +35,17 @@ impl Engine {
         let (timers, next_due) = ((Time::MIN_UTC, Uuid::nil()), Time::MAX_UTC);
         let cursors =
             Cursors { closed, singles: None, fan_outs: None, fed_at: HashMap::new(), timers, next_due };
-        Self { lanes: Lanes::default(), cursors, caution: 0, suspect: None }
+        Self { lanes: Lanes::default(), cursors, inquiry: Inquiry::new() }
     }
 
     /// After a rollback, forgets all but whom it suspects.
     pub fn start_over(&mut self) {
-        *self = Self { caution: self.caution, suspect: self.suspect, ..Self::new(self.cursors.closed) };
+        *self = Self { inquiry: self.inquiry.clone(), ..Self::new(self.cursors.closed) };
     }
 
     /// After a failure that some row may have caused, handles deliveries one at a time for a while.
     pub fn take_care(&mut self) {
-        (self.caution, self.suspect) = (CAUTION, None);
+        self.inquiry.open();
     }
 
     /// Looks from the start for work that woke nobody. `held` are the worker's own parcels.
@@ -83,7 +81,10 @@ impl Engine {
     }
 
     pub fn may_have_work(&self, now: Time) -> bool {
-        self.has_singles() || self.has_backlog() || self.cursors.next_due <= now || self.suspect.is_some()
+        self.has_singles()
+            || self.has_backlog()
+            || self.cursors.next_due <= now
+            || self.inquiry.has_suspects()
     }
 
     /// Whether it has put anything back to wait, which the worker needs to hear of.
@@ -92,7 +93,8 @@ impl Engine {
     }
 
     pub fn next_due(&self, now: Time) -> Time {
-        self.lanes.next_release(now).min(self.cursors.next_due)
+        let inquiry = self.inquiry.resumes_in().map_or(Time::MAX_UTC, |wait| now + wait);
+        self.lanes.next_release(now).min(self.cursors.next_due).min(inquiry)
     }
 
     /// Returns the parcels that are locked, whose replies must be offered again.
@@ -103,14 +105,10 @@ impl Engine {
     }
 
     pub fn step(&mut self, outlet: &dyn Outlet, now: Time) -> Progress {
-        let (suspect, careful) = (self.suspect, self.caution > 0);
-        let (mut singles, mut accused) = (0, None);
+        let (mut singles, mut inquiry) = (0, self.inquiry.clone());
         let (sealed, handled) = self.with_step(outlet, now, |step| {
-            if let Some(suspect) = suspect {
-                step.handled += 1;
-                step.waiting(&[suspect]);
-            } else if careful {
-                accused = step.accuse();
+            if inquiry.is_open() {
+                inquiry.advance(step);
             } else {
                 step.lines(&[Priority::Urgent, Priority::Single]);
                 let horizon;
@@ -122,11 +120,8 @@ impl Engine {
             }
         });
         let parcels = parcel::pack(sealed, now);
-        if careful && suspect.is_none() {
-            self.caution = if handled == 0 { 0 } else { self.caution - 1 };
-        }
         // Last, so that a lock that stops this step earns the suspect no second strike.
-        self.suspect = accused;
+        self.inquiry = inquiry;
         Progress { parcels, handled, singles }
     }
 

@@ -5,18 +5,73 @@ use super::step::{SLICE, Step};
 use super::waiting;
 use crate::model::states::{Priority, Reason};
 use crate::pg::{self, sql};
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 use uuid::Uuid;
 
 /// More deliveries than one step takes from the head of every queue.
-pub const CAUTION: usize = 3 * SLICE;
-/// A row is set aside when the worker has failed or crashed on it alone this often. A server that keeps crashing
-/// for other reasons does catch a harmless one twice.
+const CAUTION: usize = 3 * SLICE;
+/// A row is set aside when the worker has failed or crashed on it alone this often.
 const MOST_STRIKES: i32 = 3;
+/// A server that keeps dying soon after it starts must not be blamed on the row at the head of the queue.
+const PROBATION: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Inquiry {
+    /// How many more deliveries to handle one at a time.
+    caution: usize,
+    /// The one that has been marked, and is to be handled next.
+    suspect: Option<Uuid>,
+    /// Those with a strike, which wait until this process has lasted.
+    held_over: BTreeSet<Uuid>,
+    started: Instant,
+}
+
+impl Inquiry {
+    pub fn new() -> Self {
+        Self { caution: 0, suspect: None, held_over: BTreeSet::new(), started: Instant::now() }
+    }
+
+    pub fn open(&mut self) {
+        (self.caution, self.suspect) = (CAUTION, None);
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.caution > 0 || self.has_suspects()
+    }
+
+    pub fn has_suspects(&self) -> bool {
+        self.suspect.is_some() || !self.held_over.is_empty()
+    }
+
+    /// How long until it has a row to try, if it is holding any over.
+    pub fn resumes_in(&self) -> Option<Duration> {
+        self.held_over.first().map(|_| PROBATION.saturating_sub(self.started.elapsed()))
+    }
+
+    /// Marks a delivery in one step and handles it alone in the next, so that the mark outlives a crash.
+    pub fn advance(&mut self, step: &mut Step) {
+        if let Some(suspect) = self.suspect.take() {
+            step.handled += 1;
+            return step.waiting(&[suspect]);
+        }
+        let has_lasted = self.started.elapsed() >= PROBATION;
+        let next = has_lasted.then(|| self.held_over.pop_first()).flatten().or_else(|| step.next_suspect());
+        match next {
+            Some(id) if has_lasted || !has_strikes(id) => self.suspect = step.accuse(id),
+            Some(id) => step.handled += usize::from(self.held_over.insert(id)),
+            None => {}
+        }
+        self.caution = if step.handled == 0 { 0 } else { self.caution.saturating_sub(1) };
+    }
+}
+
+fn has_strikes(id: Uuid) -> bool {
+    pg::query_one("select strikes > 0 from waiting where id = $1", &[&id]) == Some(true)
+}
 
 impl Step<'_> {
-    /// Marks the next delivery before it is handled alone, so that the mark outlives a crash.
-    pub fn accuse(&mut self) -> Option<Uuid> {
-        let suspect = self.next_suspect()?;
+    fn accuse(&mut self, suspect: Uuid) -> Option<Uuid> {
         self.handled += 1;
         if pg::query_one::<i32>(sql!("delivery/waiting", "accuse"), &[&suspect])? <= MOST_STRIKES {
             return Some(suspect);

@@ -165,14 +165,11 @@ impl Table {
             let mut table = kept.unwrap_or_else(|| Open::new(relation));
             table.relation = relation;
             table.indexes.refresh(relation);
-            let scratch = pgrx::PgMemoryContexts::Transient {
-                parent: pg_sys::CurrentMemoryContext,
-                name: "easy_ping insert",
-                min_context_size: 0,
-                initial_block_size: 8192,
-                max_block_size: 1 << 23,
-            };
-            let result = { scratch }.switch_to(|_| body(&mut table));
+            // pgrx's own transient context leaks a copy of its name each time.
+            let (outer, name) = (pg_sys::CurrentMemoryContext, c"easy_ping insert".as_ptr());
+            let scratch = pg_sys::AllocSetContextCreateInternal(outer, name, 0, 8192, 1 << 23);
+            let result = pgrx::PgMemoryContexts::For(scratch).switch_to(|_| body(&mut table));
+            pg_sys::MemoryContextDelete(scratch);
             table.indexes.close();
             pg_sys::table_close(relation, pg_sys::NoLock as i32);
             KEPT.with(|kept| kept.borrow_mut().insert(self.0, table));

@@ -52,3 +52,14 @@ test.each([
   expect(megabytes(pid) - warm).toBeLessThan(allowed);
   await db.query("rollback");
 });
+
+test("a pooled connection keeps not even a few bytes of each publish", { timeout: 180_000 }, async () => {
+  const { db } = await startApp(await startCluster({ "easy_ping.sending": "off" }));
+  const pid = await db.value("select pg_backend_pid()");
+  const sizes = [];
+  for (let round = 0; round < 5; round++) {
+    await db.query("select count(notify.publish('u' || n, 'note')) from generate_series(1, 10000) n");
+    sizes.push(megabytes(pid));
+  }
+  expect(sizes[4] - sizes[1]).toBeLessThan(0.3);
+});

@@ -33,6 +33,9 @@ select id, type, endpoint from devices where (recipient, tenant) = ($1, $2)
 -- name: remove
 delete from devices where id = any ($1)
 
+-- name: remove_dead
+delete from devices where ctid = any (array(select ctid from devices where id = any ($1) for update skip locked))
+
 -- name: prune
 -- Sending doesn't write to this table, so each device is checked against the log once a month.
 with due as (

@@ -75,12 +75,13 @@ pub fn remove(recipient: &str, tenant: &str, subscription: &Value) -> bool {
         given == Some(endpoint)
             || parse(tenant, device_type, subscription).is_ok_and(|device| device.endpoint == *endpoint)
     });
-    remove_dead(&own.iter().map(|(id, ..)| *id).collect::<Vec<_>>());
+    pg::execute(sql!("catalog/devices", "remove"), &[&pg::column(&own, |(id, ..)| *id)]);
     !own.is_empty()
 }
 
+/// Passes over any that someone has locked.
 pub fn remove_dead(ids: &[Uuid]) {
-    pg::execute(sql!("catalog/devices", "remove"), &[&ids]);
+    pg::execute(sql!("catalog/devices", "remove_dead"), &[&ids]);
 }
 
 /// One small batch. True when there may be more.

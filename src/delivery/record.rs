@@ -54,21 +54,21 @@ pub fn record(replies: &[Reply], lanes: &mut Lanes, now: Time) -> (Vec<Waiting>,
     (recorder.waiting, locked)
 }
 
-/// If someone has locked one of these rows it gives up, as the next message to each will be refused too.
+/// It waits for no one's lock, as the next message to an address that it misses will be refused too.
 fn leave_alone(unreachable: &[&Envelope], now: Time) {
-    let note = || {
-        for envelope in unreachable {
-            match (&envelope.deliveries[0], envelope.sealed.message.address.as_str()) {
-                (Delivery { device: Some(device), .. }, _) => devices::remove_dead(&[*device]),
-                (_, "") => {}
-                (first, address) => {
-                    suppressions::add(&first.channel, address, Some(now + BAD_ADDRESS), "rejected")
-                }
+    let dead = Vec::from_iter(unreachable.iter().filter_map(|envelope| envelope.deliveries[0].device));
+    devices::remove_dead(&dead);
+    let suppress = || {
+        for Envelope { deliveries, sealed, .. } in unreachable {
+            if deliveries[0].device.is_none() && !sealed.message.address.is_empty() {
+                let until = Some(now + BAD_ADDRESS);
+                suppressions::add(&deliveries[0].channel, &sealed.message.address, until, "rejected");
             }
         }
         Ok(())
     };
-    pg::attempt_briefly(note).unwrap_or_else(|error| tracing::warn!("bad addresses were not noted: {error}"));
+    pg::attempt_briefly(suppress)
+        .unwrap_or_else(|error| tracing::warn!("bad addresses were not noted: {error}"));
 }
 
 /// Returns when the provider last accepted anything.

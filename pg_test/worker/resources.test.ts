@@ -73,7 +73,7 @@ test("many large digests that fall due at once are taken a few at a time", { tim
   await app.db.query("select notify.set_clock(now() + interval '1 day')");
   await app.sink.received(200, 80_000).finally(() => clearInterval(sampling));
   expect(app.sink.requests.map(({ json }) => json.data.data.count)).toEqual(Array(200).fill(500));
-  // All 100,000 deliveries at once would be about 200 MB.
+  // All 100,000 deliveries at once would not fit.
   expect(most).toBeLessThan(120);
 });
 

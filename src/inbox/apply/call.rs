@@ -136,11 +136,6 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// A shared chat room is told once a call, not once a recipient.
-    pub fn is_room(&self, channel: &str) -> bool {
-        providers::is_room(channel, &self.tenant)
-    }
-
     /// The first by rank, which says what sort of channel it is.
     fn provider(&self, channel: &str) -> Option<Arc<Provider>> {
         providers::serving(channel, &self.tenant).first().map(|first| first.provider.clone())

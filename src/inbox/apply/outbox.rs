@@ -2,6 +2,7 @@
 
 use super::call::Call;
 use super::store::Target;
+use crate::catalog::providers::is_room;
 use crate::inbox::changes::Order;
 use crate::model::states::{INBOX, Priority, Reason};
 use uuid::Uuid;
@@ -35,7 +36,7 @@ impl<'a> Outbox<'a> {
 
     pub fn realerted(&mut self, items: &[Uuid]) {
         self.sample = self.sample.or(items.first().copied());
-        for channel in self.call.outside_channels().filter(|channel| !self.call.is_room(channel)) {
+        for channel in self.call.outside_channels().filter(|channel| !is_room(channel, &self.call.tenant)) {
             self.order(channel, None).listing(items);
         }
     }
@@ -48,8 +49,10 @@ impl<'a> Outbox<'a> {
 
     pub fn finish(&self) {
         for channel in self.call.outside_channels() {
-            let range =
-                if self.call.is_room(channel) { self.sample.map(|item| (item, item)) } else { self.created };
+            let range = match is_room(channel, &self.call.tenant) {
+                true => self.sample.map(|item| (item, item)),
+                false => self.created,
+            };
             if let Some((first, last)) = range {
                 self.order(channel, None).range(self.id, first, last);
             }

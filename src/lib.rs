@@ -16,6 +16,7 @@ pg::process::on_load!(start);
 
 fn start() {
     pg::settings::define();
+    pg::planner::install_hook();
     if pg::shared::request() {
         worker::register();
     }

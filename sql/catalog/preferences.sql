@@ -3,8 +3,9 @@
 select u.n - 1 as index, p.*
 from unnest($2) with ordinality u (recipient, n)
 cross join lateral (
-    select kind, category, channel, enabled, digest, decided_at
-    from preferences where recipient = u.recipient and tenant in ($1, '') order by tenant desc) p
+    select kind, category, channel, enabled, digest, decided_at, tenant
+    from preferences where recipient = u.recipient and tenant in ($1, '') offset 0) p
+order by tenant desc
 
 -- name: set
 -- A decision later than $9 stands.

@@ -3,8 +3,9 @@
 select u.n - 1 as index, r.*
 from unnest($2) with ordinality u (recipient, n)
 cross join lateral (
-    select email, phone, addresses::text, name, timezone, locale, quiet_hours, traits::text
-    from recipients where recipient = u.recipient and tenant in ($1, '') order by tenant desc) r
+    select email, phone, addresses::text, name, timezone, locale, quiet_hours, traits::text, tenant
+    from recipients where recipient = u.recipient and tenant in ($1, '') offset 0) r
+order by tenant desc
 
 -- name: set
 -- $11 names the fields to clear.

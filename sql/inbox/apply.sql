@@ -14,7 +14,8 @@ on conflict (identity, recipient) where identity is not null do update set versi
 returning id
 
 -- name: lock_tombstones
-select from items where identity = $1 and recipient = any ($2) and box = 'w' order by recipient for update
+-- IS TRUE hides the box from the indexes that would read every tombstone.
+select from items where identity = $1 and recipient = any ($2) and (box = 'w') is true order by recipient for update
 
 -- name: update
 -- $30 is realert, and $31 whether the call is for the inbox.
@@ -47,7 +48,7 @@ order by position
 
 -- name: remove_tombstones
 -- They may not be locked, and so may have changed since they were read.
-delete from items where id = any ($1) and box = 'w' and revision <= $2
+delete from items where id = any ($1) and (box = 'w') is true and revision <= $2
 
 -- name: withdraw
 update items

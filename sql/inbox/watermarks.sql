@@ -9,7 +9,7 @@ on conflict do nothing
 -- name: leave_tenant
 update watermarks w set tenant = ''
 where recipient = coalesce($1, recipient) and tenant = $2
-  and exists (select from items i where i.recipient = w.recipient and box = 'i' and i.tenant = '')
+  and exists (select from items i where i.recipient = w.recipient and box = 'i' and i.tenant = '' offset 0)
 
 -- name: lock_under
 -- In the order given, which is the one in which publishing locks them.

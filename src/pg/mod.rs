@@ -8,6 +8,7 @@ pub mod clock;
 mod deadline;
 mod jsonb;
 mod memory;
+pub mod planner;
 pub mod process;
 mod regclass;
 mod report;

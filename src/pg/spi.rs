@@ -1,5 +1,6 @@
 //! Runs statements. Rows are decoded as they are read, and Postgres' memory is freed after each.
 
+use super::planner::IndexLookups;
 use super::value::{FromSql, Param, split_nulls};
 use pgrx::pg_sys::{self, Datum};
 use std::cell::{Cell, RefCell};
@@ -166,36 +167,6 @@ unsafe fn repeated_plan(sql: &str, params: &[&dyn Param]) -> pg_sys::SPIPlanPtr 
         PLANS.with_borrow_mut(|plans| plans.insert(key, plan));
         plan
     })
-}
-
-/// Our plans are made once and kept, often while a queue is empty. Planned freely, they would scan
-/// whole tables, and go on doing so when the tables had grown.
-struct IndexLookups([bool; 5]);
-
-impl IndexLookups {
-    fn only() -> Self {
-        // SAFETY: only this thread touches the planner's settings.
-        Self(Self::switches().map(|switch| unsafe { switch.replace(false) }))
-    }
-
-    fn switches() -> [*mut bool; 5] {
-        [
-            &raw mut pg_sys::enable_seqscan,
-            &raw mut pg_sys::enable_bitmapscan,
-            &raw mut pg_sys::enable_hashjoin,
-            &raw mut pg_sys::enable_mergejoin,
-            &raw mut pg_sys::jit_enabled,
-        ]
-    }
-}
-
-impl Drop for IndexLookups {
-    fn drop(&mut self) {
-        for (switch, was) in Self::switches().into_iter().zip(self.0) {
-            // SAFETY: as above.
-            unsafe { switch.write(was) };
-        }
-    }
 }
 
 pub struct Row<'a> {

@@ -257,3 +257,11 @@ fn layout(oid: Oid) -> (i32, bool, std::ffi::c_char) {
     unsafe { pg_sys::get_typlenbyvalalign(oid, &mut length, &mut by_value, &mut align) };
     (length.into(), by_value, align)
 }
+
+/// # Safety
+/// `list` is null, as an empty one is, or outlives the result.
+pub unsafe fn cells<'a>(list: *const pg_sys::List) -> &'a [pg_sys::ListCell] {
+    unsafe {
+        list.as_ref().map_or(&[], |list| std::slice::from_raw_parts(list.elements, list.length as usize))
+    }
+}

@@ -1,5 +1,6 @@
 //! Adds a new row to its table's indexes, whichever there are now: a DBA may add or rebuild one.
 
+use crate::pg::value::cells;
 use pgrx::pg_sys::{self, Datum, HeapTuple, IndexUniqueCheck, Oid, Relation};
 use std::ptr::null_mut;
 
@@ -41,11 +42,7 @@ impl Indexes {
 
     pub unsafe fn refresh(&mut self, table: Relation) {
         let list = unsafe { pg_sys::RelationGetIndexList(table) };
-        let cells = unsafe {
-            list.as_ref()
-                .map_or(&[][..], |list| std::slice::from_raw_parts(list.elements, list.length as usize))
-        };
-        let oids = cells.iter().map(|cell| unsafe { cell.oid_value });
+        let oids = unsafe { cells(list) }.iter().map(|cell| unsafe { cell.oid_value });
         if !oids.clone().eq(self.all.iter().map(|index| index.oid)) {
             self.all = oids.map(|oid| unsafe { self.prepare(oid) }).collect();
         }

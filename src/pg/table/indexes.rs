@@ -164,6 +164,10 @@ impl Indexes {
         }
     }
 
+    pub fn opened(&self) -> impl Iterator<Item = Relation> {
+        self.all.iter().map(|index| index.relation).filter(|relation| !relation.is_null())
+    }
+
     pub unsafe fn close(&mut self) {
         for index in self.all.iter_mut().filter(|index| !index.relation.is_null()) {
             let relation = std::mem::replace(&mut index.relation, null_mut());

@@ -5,6 +5,7 @@
 
 mod indexes;
 mod statement;
+mod write_back;
 
 use super::role::PRIVATE_SCHEMA;
 use super::value::ToSql;
@@ -15,6 +16,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
+use write_back::WriteBack;
 
 /// One of our own tables. They have no defaults or checks, which this would skip.
 #[derive(Clone, Copy)]
@@ -131,6 +133,7 @@ impl Table {
             });
             table.wary = if inserted < rows.len() { WARY } else { table.wary.saturating_sub(1) };
             token.inspect(|_| pg_sys::SpeculativeInsertionLockRelease(transaction));
+            table.write_back.after(inserted, table.indexes.opened().chain([table.relation]));
             pg_sys::CommandCounterIncrement();
             inserted
         })
@@ -189,6 +192,7 @@ struct Open {
     indexes: Indexes,
     /// For how many more calls to look before inserting.
     wary: u32,
+    write_back: WriteBack,
 }
 
 impl Open {
@@ -206,7 +210,8 @@ impl Open {
             .collect();
         let (values, nulls) = (vec![Datum::null(); columns.len()], vec![true; columns.len()]);
         let row = NewRow { columns, values, nulls, order: Vec::new(), next: 0 };
-        Self { relation, oid: table.rd_id, row, wary: WARY, indexes: unsafe { Indexes::new(relation) } }
+        let (indexes, write_back) = (unsafe { Indexes::new(relation) }, WriteBack::default());
+        Self { relation, oid: table.rd_id, row, indexes, wary: WARY, write_back }
     }
 
     unsafe fn describes(&self, relation: pg_sys::Relation) -> bool {

@@ -43,12 +43,15 @@ describe.each(services)("$name", ({ make, read }) => {
     await expect.poll(() => app.db.value("select count(*) from notify.devices"), { timeout: 30_000 }).toBe(2);
   });
 
-  test("a gone device that someone has locked holds up no other push", async () => {
+  test.each([
+    ["row", "select from notify_private.devices for update"],
+    ["table", "lock notify_private.devices in share mode"],
+  ])("a gone device whose %s someone has locked holds up no other push", async (_, lock) => {
     const fake = await make().start();
     const app = await startApp(cluster, fake);
     fake.unknown.add(await app.enrol("alice"));
     await app.enrol("bob");
-    await app.db.connect().query("begin; select from notify_private.devices for update");
+    await app.db.connect().query(`begin; ${lock}`);
     expect(await app.delivery(await app.publish("alice"))).toMatchObject({ status: "failed" });
     expect(await app.delivery(await app.publish("bob"))).toMatchObject({ status: "sent" });
   });

@@ -54,11 +54,13 @@ pub fn record(replies: &[Reply], lanes: &mut Lanes, now: Time) -> (Vec<Waiting>,
     (recorder.waiting, locked)
 }
 
-/// It waits for no one's lock, as the next message to an address that it misses will be refused too.
+/// It gives way to locks, as the next message to an address that it misses will be refused too.
 fn leave_alone(unreachable: &[&Envelope], now: Time) {
     let dead = Vec::from_iter(unreachable.iter().filter_map(|envelope| envelope.deliveries[0].device));
-    devices::remove_dead(&dead);
-    let suppress = || {
+    let note = || {
+        if !dead.is_empty() {
+            devices::remove_dead(&dead);
+        }
         for Envelope { deliveries, sealed, .. } in unreachable {
             if deliveries[0].device.is_none() && !sealed.message.address.is_empty() {
                 let until = Some(now + BAD_ADDRESS);
@@ -67,8 +69,7 @@ fn leave_alone(unreachable: &[&Envelope], now: Time) {
         }
         Ok(())
     };
-    pg::attempt_briefly(suppress)
-        .unwrap_or_else(|error| tracing::warn!("bad addresses were not noted: {error}"));
+    pg::attempt_briefly(note).unwrap_or_else(|error| tracing::warn!("bad addresses were not noted: {error}"));
 }
 
 /// Returns when the provider last accepted anything.

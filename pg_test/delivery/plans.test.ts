@@ -27,6 +27,13 @@ async function pagesRead(db: Database) {
                   where relnamespace = 'notify_private'::regnamespace and relkind in ('r', 'i') order by 1`);
 }
 
+async function pagesReadBy(db: Database, work: () => Promise<unknown>) {
+  const total = async () => (await pagesRead(db)).reduce((sum, { pages }) => sum + pages, 0);
+  const before = await total();
+  await work();
+  return (await total()) - before;
+}
+
 test.each([
   ["were new", 0, "select"],
   ["were new and vacuumed", 0, "vacuum analyze"],
@@ -52,9 +59,34 @@ test("a repeated fan-out does not read its recipients' other tombstones", async 
   await db.query(`${repeat}; ${repeat}`);
   await db.query(`select notify.withdraw('alice', 'note', n::text, revision => 1) from generate_series(1, ${COUNT}) n`);
   expect(await db.value("select count(*)::int from notify_private.items where box = 'w'")).toBe(COUNT);
+  expect(await pagesReadBy(db, () => db.query(repeat))).toBeLessThan(100);
+});
 
-  const total = async () => (await pagesRead(db)).reduce((sum, { pages }) => sum + pages, 0);
-  const before = await total();
-  await db.query(repeat);
-  expect((await total()) - before).toBeLessThan(100);
+test("retrying one delivery does not read the other failures", async () => {
+  const db = await cluster.database();
+  await db.query(`select notify.set_provider('main', 'capture', '{"channel": "mail"}');
+                  select notify.define_kind('note', '{inbox,mail}', title => 'Note')`);
+  await backlog(db, 1000, "sent");
+  await db.query("analyze");
+  await db.query(`select notify.remove_provider('main');
+                  select notify.publish_many(array(select generate_series(1, ${COUNT})::text), 'note')`);
+  while ((await db.call("run")) > 0);
+  const unsent = await db.column("select id from notify.deliveries where status not in ('sent', 'pending')");
+  expect(unsent).toHaveLength(COUNT);
+
+  const retry = () => db.value("select notify.retry($1)", [[unsent.pop()]]);
+  await retry();
+  expect(await pagesReadBy(db, async () => expect(await retry()).toBe(1))).toBeLessThan(100);
+});
+
+test("erasing looks each item up among those being sent, and does not go through them all", async () => {
+  const db = await cluster.database();
+  await db.query(`load 'auto_explain'; set auto_explain.log_min_duration = 0; set auto_explain.log_nested_statements = on;
+                  select notify.publish('alice', 'note', tenant => 'acme'), notify.forget_tenant('acme')`);
+  const plan = () =>
+    cluster
+      .log()
+      .split("Query Text:")
+      .find((text) => text.includes("insert into erasures"));
+  await expect.poll(plan).toContain("hashed SubPlan");
 });

@@ -17,6 +17,15 @@ test("a fan-out skips repeats, the actor and those who have it already", async (
   expect(await db.column("select recipient from notify.inbox order by 1")).toEqual(["a", "b", "c"]);
 });
 
+test("a fan-out large enough to write out its pages as it goes survives a crash whole", async () => {
+  const durable = await startCluster({ fsync: "on" });
+  const db = await durable.database();
+  await db.query("select notify.publish_many(array(select generate_series(1, 45000)::text), 'k', key => '1')");
+  await db.close();
+  await durable.restart("immediate");
+  expect(await durable.open(db.name).value("select count(distinct recipient)::int from notify.inbox")).toBe(45_000);
+});
+
 test("each reader gets their own wording when the template asks for it", async () => {
   const db = await cluster.database();
   await db.query(`select notify.define_kind('k', title => 'Hi {{ recipient.name }}, {{ what }}');

@@ -8,7 +8,7 @@ where provider_message_id = $1 and provider = $2 and ($3 = '' or tenant = $3)
 -- name: retry
 with ended as (
     delete from log
-    where id = any ($1) and status in ('failed', 'bounced', 'skipped', 'cancelled') and channel <> 'inbox'
+    where id = any ($1) and (status in ('failed', 'bounced', 'skipped', 'cancelled')) is true and channel <> 'inbox'
     returning *
 )
 insert into waiting (id, item, device, created_at, updated_at, due_at, attempts, failures, strikes, priority, tenant, recipient,

@@ -46,7 +46,7 @@ select id, (select true from items i
 from attachments a where id > $1 order by id limit $2
 
 -- name: erasures
-select item as id, item not in (select unnest(items) from parcels) as due from erasures where item > $1 order by item limit $2
+select item as id, item not in (table leaving) as due from erasures where item > $1 order by item limit $2
 
 -- name: finish_erasures
 with waited as (delete from waiting where item = any ($1)),

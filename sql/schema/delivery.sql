@@ -147,6 +147,7 @@ create table notify_private.captures (
     html text,
     unsubscribe_url text
 );
+create index captures_item on notify_private.captures (notification_id);
 create index captures_recipient on notify_private.captures (recipient);
 
 -- Starts after a crash that did not last. From the second, the worker looks for the row to blame.

@@ -17,7 +17,7 @@ pub struct WriteBack {
 }
 
 impl WriteBack {
-    /// It doesn't wait for the writes to end, and does nothing with `fsync` off.
+    /// It waits only for room in the disk's queue, and does nothing with `fsync` off.
     ///
     /// # Safety
     /// `grown` are open and locked.

@@ -12,7 +12,7 @@ test("a stream outlives a restart of Postgres, during which requests get 503", a
   const ann = await gateway.as("ann");
   const stream = await ann.stream();
 
-  await cluster.stop("immediate");
+  await cluster.stop();
   const reply = await ann.get("/v1/counts");
   expect([reply.status, reply.headers.get("retry-after")]).toEqual([503, "1"]);
   expect((await ann.get("/healthz")).status).toBe(503);

@@ -2,8 +2,8 @@
 
 use crate::model::identity::digest;
 use crate::model::{Error, Result, Time, ids};
-use crate::pg::Param;
 use crate::pg::snapshot::{self, Snapshot, Unseen};
+use crate::pg::{self, Param};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,9 @@ pub struct Moment {
     history: u32,
     #[serde(with = "stored_time")]
     at: Time,
+    /// The same by the real clock, whatever the test clock says.
+    #[serde(with = "stored_time")]
+    made_at: Time,
     snapshot: Snapshot,
 }
 
@@ -29,12 +32,13 @@ pub struct Since {
 
 impl Moment {
     pub fn new(now: Time) -> Self {
-        Self { history: history(), at: now, snapshot: Snapshot::active() }
+        Self { history: history(), at: now, made_at: chrono::Utc::now(), snapshot: Snapshot::active() }
     }
 
-    /// `None` if it is from before a restore or a failover.
+    /// `None` if it is from before a crash, a restore or a failover, after which transaction ids are used again.
     pub fn since(&self) -> Option<Since> {
-        let unseen = self.snapshot.unseen().filter(|_| self.history == history())?;
+        let holds = self.history == history() && last_crash() <= Some(self.made_at);
+        let unseen = self.snapshot.unseen().filter(|_| holds)?;
         Some(Since { at: self.at, unseen, own_until: ids::new(self.at) })
     }
 }
@@ -63,8 +67,13 @@ fn history() -> u32 {
     digest(&[&format!("{:?}", snapshot::history())]) as u32
 }
 
+/// Crash recovery resets the statistics, and a clean restart keeps them. A reset by hand costs one refetch.
+fn last_crash() -> Option<Time> {
+    pg::read_one("select pg_stat_get_bgwriter_stat_reset_time()", &[])
+}
+
 pub fn outdated(name: &str) -> Error {
-    let message = format!("{name} is from before a restore or a failover");
+    let message = format!("{name} is from before a restore, a failover or a crash");
     Error::invalid(message, "Fetch the feed again from its first page.")
 }
 

@@ -28,25 +28,36 @@ test("a page on plain HTTP, which can't share a stream, polls", async () => {
 });
 
 test("polling slows while the user is idle, and speeds up when they return", async () => {
-  const { open, profile } = await scene();
+  const { open, profile, publish } = await scene();
   await profile.clock.install();
+  await profile.clock.pauseAt(Date.now() + 60_000);
   const tab = await open("alice", { transport: "poll" });
   await eventually(tab.connection).toBe("polling");
+  // While the panel is closed only a poll asks for a page; the badge fetches counts for itself too.
   await tab.page.evaluate(() => {
     const real = fetch;
-    Object.assign(window, { polls: 0 });
-    window.fetch = (url, init) => (((window as any).polls += Number(String(url).endsWith("/counts"))), real(url, init));
+    window.fetch = (url, init) => {
+      if (String(url).includes("/notifications?")) Object.assign(window, { polled: true });
+      return real(url, init);
+    };
   });
-  const pollsIn = async (seconds: number) => {
-    await tab.page.evaluate("polls = 0");
-    for (let passed = 0; passed < seconds; passed += 15) await profile.clock.fastForward(15_000);
-    return tab.page.evaluate<number>("polls");
+  /** Moves the clock on until a poll starts, and then holds it until that poll has brought a new item. */
+  const secondsToNextPoll = async (step = 15) => {
+    await publish("News");
+    const heard = (await tab.heard()).length;
+    await tab.page.evaluate("polled = false");
+    let seconds = 0;
+    for (; !(await tab.page.evaluate("polled")); seconds += step) await profile.clock.fastForward(step * 1000);
+    await eventually(tab.heard).toHaveLength(heard + 1);
+    return seconds;
   };
 
-  await profile.clock.fastForward("01:00:00");
-  expect(await pollsIn(330)).toBe(1);
+  expect(await secondsToNextPoll()).toBe(15);
+  expect(await secondsToNextPoll(3600)).toBe(3600);
+  expect(await secondsToNextPoll()).toBe(300);
   await tab.page.keyboard.press("Shift");
-  expect(await pollsIn(60)).toBeGreaterThanOrEqual(2);
+  expect(await secondsToNextPoll()).toBe(15);
+  expect(await secondsToNextPoll()).toBe(15);
 });
 
 test("an instrumented fetch refreshes when the inbox's version changes, and only then", async () => {
@@ -60,14 +71,19 @@ test("an instrumented fetch refreshes when the inbox's version changes, and only
   const tab = await open("alice", { transport: "poll", pollInterval: 3_600_000 });
   await eventually(tab.connection).toBe("polling");
   const callApi = () => tab.client(async (client) => (await client.instrument(fetch)("/api")).text());
+  // A refetch may be waiting out its half second.
+  const fetchesOnceQuiet = async (): Promise<number> => {
+    const fetches = site.count("GET counts");
+    await tab.page.waitForTimeout(1000);
+    return fetches === site.count("GET counts") ? fetches : fetchesOnceQuiet();
+  };
 
   await publish("One");
   expect(await callApi()).toBe("ok");
   await eventually(tab.badge).toBe("1");
-  const before = site.count("GET counts");
+  const before = await fetchesOnceQuiet();
   await callApi();
-  await tab.page.waitForTimeout(700);
-  expect(site.count("GET counts")).toBe(before);
+  expect(await fetchesOnceQuiet()).toBe(before);
 
   await publish("Two");
   await callApi();

@@ -13,12 +13,15 @@ export class Installation {
   private published = 0;
   private probes = 0;
   private keys = 0;
+  readonly contender: Contender;
+  readonly db: Database;
+  private readonly setup: Required<Setup>;
 
-  private constructor(
-    readonly contender: Contender,
-    readonly db: Database,
-    private readonly setup: Required<Setup>,
-  ) {}
+  private constructor(contender: Contender, db: Database, setup: Required<Setup>) {
+    this.contender = contender;
+    this.db = db;
+    this.setup = setup;
+  }
 
   static async of(contender: Contender, cluster: Cluster, { sink, concurrency = 100 }: Setup): Promise<Installation> {
     const db = await cluster.database({ extension: false });

@@ -1,4 +1,4 @@
-import PgBoss from "pg-boss";
+import { PgBoss } from "pg-boss";
 import { Program } from "../tools/program.ts";
 import type { Contender } from "./contender.ts";
 import { floor, INBOX_TABLE, withJobs } from "./floor.ts";

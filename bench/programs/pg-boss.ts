@@ -1,7 +1,7 @@
 // work() polls at most twice a second, so this fetches and completes in its own loops, which is faster.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import PgBoss from "pg-boss";
+import { PgBoss } from "pg-boss";
 import { serveParent } from "./parent.ts";
 import { poster, type WorkerOptions } from "./poster.ts";
 
@@ -13,7 +13,7 @@ await serveParent(async (options: WorkerOptions) => {
   const boss = await new PgBoss({ connectionString: options.database, supervise: false, schedule: false }).start();
   const loop = async () => {
     for (;;) {
-      const jobs = await boss.fetch("webhook", { batchSize: options.concurrency, priority: false });
+      const jobs = await boss.fetch("webhook", { batchSize: options.concurrency });
       await Promise.all(jobs.map((job) => post(job.data)));
       await (jobs.length > 0
         ? boss.complete(

@@ -22,13 +22,18 @@ export interface Result {
 export type Benchmark = (bench: Bench) => AsyncGenerator<Result>;
 
 export class Bench {
-  constructor(
-    readonly cluster: Cluster,
-    /** The cluster trusts it. */
-    readonly certificate: Certificate,
-    readonly scale: number,
-    readonly rounds: number,
-  ) {}
+  readonly cluster: Cluster;
+  /** The cluster trusts it. */
+  readonly certificate: Certificate;
+  readonly scale: number;
+  readonly rounds: number;
+
+  constructor(cluster: Cluster, certificate: Certificate, scale: number, rounds: number) {
+    this.cluster = cluster;
+    this.certificate = certificate;
+    this.scale = scale;
+    this.rounds = rounds;
+  }
 
   /** A count or a duration, shrunk for a smoke run. */
   scaled(full: number, least = 1): number {

@@ -9,8 +9,10 @@ export const OUTPUT = join(checkout, ".build/bench");
 export class Program {
   private readonly process: Process;
   private latest: Promise<unknown> = Promise.resolve();
+  readonly name: string;
 
-  constructor(readonly name: string) {
+  constructor(name: string) {
+    this.name = name;
     // Compiled first, so that no TypeScript loader counts toward a peer's memory.
     const outfile = join(OUTPUT, `${name}.mjs`);
     const entryPoints = [join(checkout, "bench/programs", `${name}.ts`)];

@@ -8,10 +8,13 @@ const STALL_MS = 90_000;
 
 /** Where webhooks and mail go. It counts probes, whose latency it notes, apart from all other messages. */
 export class Sink {
-  private constructor(
-    private readonly program: Program,
-    readonly url: string,
-  ) {}
+  private readonly program: Program;
+  readonly url: string;
+
+  private constructor(program: Program, url: string) {
+    this.program = program;
+    this.url = url;
+  }
 
   static async start(options: SinkOptions = {}): Promise<Sink> {
     const program = new Program("sink");

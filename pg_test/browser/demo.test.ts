@@ -15,7 +15,7 @@ test("in the demo, one person's actions ring another's bell and send the email t
     PORT: `${port}`,
     SMTP_PORT: `${smtpPort}`,
   };
-  const demo = new Process(process.execPath, ["--import", "tsx", "server/main.ts"], {
+  const demo = new Process(process.execPath, ["server/main.ts"], {
     cwd: join(checkout, "demo"),
     env,
   });

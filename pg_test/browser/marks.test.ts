@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { eventually, gate, startStage } from "./support/stage.ts";
+import { eventually, startStage } from "./support/stage.ts";
 
 const scene = await startStage();
 
@@ -9,8 +9,8 @@ test("a mark shows at once, and a refused one is undone without undoing another"
   const tab = await (await open()).live();
   await tab.bell.click();
   await eventually(tab.titles).toEqual(["3", "2", "1"]);
-  const refusal = gate();
-  site.fault = (call) => (call === "POST notifications/archive" ? refusal.passed.then(() => 500) : undefined);
+  const refusal = Promise.withResolvers<void>();
+  site.fault = (call) => (call === "POST notifications/archive" ? refusal.promise.then(() => 500) : undefined);
 
   await tab.act("2", "Archive");
   expect([await tab.titles(), await tab.badge()]).toEqual([["3", "1"], "2"]);
@@ -19,7 +19,7 @@ test("a mark shows at once, and a refused one is undone without undoing another"
   await eventually(tab.badge).toBe("1");
   expect(await tab.titles()).toEqual(["3", "1"]);
 
-  refusal.open();
+  refusal.resolve();
   await eventually(tab.problem).toMatch("didn’t work");
   expect([await tab.titles(), await tab.unreadTitles()]).toEqual([
     ["3", "2", "1"],
@@ -115,10 +115,10 @@ test("preferences are saved as they are flipped, and a refused one flips back", 
   await email("Replies").uncheck();
   await eventually(saved).toEqual({ enabled: false, digest: "daily 09:00" });
 
-  const refusal = gate();
-  site.fault = (call) => (call === "PUT preferences" ? refusal.passed.then(() => 503) : undefined);
+  const refusal = Promise.withResolvers<void>();
+  site.fault = (call) => (call === "PUT preferences" ? refusal.promise.then(() => 503) : undefined);
   await email("Replies").check();
-  refusal.open();
+  refusal.resolve();
   await eventually(tab.problem).toMatch("didn’t work");
   expect(await email("Replies").isChecked()).toBe(false);
 });

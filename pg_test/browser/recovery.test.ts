@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startGateway, startSmtp } from "../harness/index.ts";
-import { eventually, gate, startStage } from "./support/stage.ts";
+import { eventually, startStage } from "./support/stage.ts";
 
 const scene = await startStage();
 
@@ -72,7 +72,7 @@ test("replaces a stream that has gone silent, and polls when a proxy holds the n
   await eventually(tab.heard).toEqual(["notification Unheard"]);
   expect(site.count("GET events")).toBe(2);
 
-  site.fault = (call) => (call === "GET events" ? { answerAfter: gate().passed } : undefined);
+  site.fault = (call) => (call === "GET events" ? { answerAfter: new Promise(() => {}) } : undefined);
   site.cutStreams();
   await eventually(() => site.count("GET events")).toBe(3);
   await publish("Buffered");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { startSink } from "../harness/index.ts";
 import { fakePushService } from "./support/push.ts";
-import { eventually, gate, startStage, type Tab } from "./support/stage.ts";
+import { eventually, startStage, type Tab } from "./support/stage.ts";
 
 const scene = await startStage();
 
@@ -28,8 +28,8 @@ test("after a change of user, nothing of the first one shows in any tab, not eve
   for (const each of [tab, other]) await each.bell.click();
   await eventually(other.titles).toEqual(["For Alice"]);
 
-  const late = gate();
-  site.fault = (call) => (call === "GET notifications" ? { answerAfter: late.passed } : undefined);
+  const late = Promise.withResolvers<void>();
+  site.fault = (call) => (call === "GET notifications" ? { answerAfter: late.promise } : undefined);
   const fetches = site.count("GET notifications");
   await tab.client((client) => client.refresh());
   await eventually(() => site.count("GET notifications")).toBeGreaterThan(fetches);
@@ -40,7 +40,7 @@ test("after a change of user, nothing of the first one shows in any tab, not eve
     new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
   });
   await tab.signIn("bob");
-  late.open();
+  late.resolve();
 
   await eventually(tab.titles).toEqual(["For Bob"]);
   await publish("For Alice again");

@@ -21,11 +21,13 @@ export class Providers {
   behaviours: Behaviour[] = ["healthy"];
   webhookUrl = "";
   smtpUrl = "";
+  private readonly ledger: Ledger;
+  private readonly random: Random;
 
-  constructor(
-    private readonly ledger: Ledger,
-    private readonly random: Random,
-  ) {}
+  constructor(ledger: Ledger, random: Random) {
+    this.ledger = ledger;
+    this.random = random;
+  }
 
   async start(): Promise<void> {
     const sink = await startSink(({ json, headers, body }) => {

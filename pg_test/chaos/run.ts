@@ -67,11 +67,12 @@ class Run implements Scene {
   private readonly transactions: Array<Promise<void>> = [];
   private readonly primaries = new Set<Cluster>();
   private minutesAhead = 0;
+  db: Database;
+  private readonly options: Options;
 
-  private constructor(
-    public db: Database,
-    private readonly options: Options,
-  ) {
+  private constructor(db: Database, options: Options) {
+    this.db = db;
+    this.options = options;
     this.random = new Random(options.seed);
     this.providers = new Providers(this.ledger, this.fork());
     this.recipients = Math.max(200, Math.ceil(options.notifications / 200));

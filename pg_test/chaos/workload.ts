@@ -42,12 +42,15 @@ export class Publisher {
   private session?: Session;
   /** The latest call on each of the few items that may yet be revised. */
   private readonly revisable: Call[] = [];
+  private readonly ledger: Ledger;
+  private readonly random: Random;
+  private readonly recipients: number;
 
-  constructor(
-    private readonly ledger: Ledger,
-    private readonly random: Random,
-    private readonly recipients: number,
-  ) {}
+  constructor(ledger: Ledger, random: Random, recipients: number) {
+    this.ledger = ledger;
+    this.random = random;
+    this.recipients = recipients;
+  }
 
   /** Runs one transaction. It goes as one string, so that no part can run on a later connection. */
   async transact(url: string, { fanOut = true, seconds = 0 } = {}): Promise<void> {

@@ -2,10 +2,13 @@ import { type Cluster, type Database, type Row, type Sink, startSink, until } fr
 
 /** A database whose kind `note` goes to the inbox and to a sink, through a webhook provider called `main`. */
 export class App {
-  constructor(
-    readonly db: Database,
-    readonly sink: Sink,
-  ) {}
+  readonly db: Database;
+  readonly sink: Sink;
+
+  constructor(db: Database, sink: Sink) {
+    this.db = db;
+    this.sink = sink;
+  }
 
   /** Who the sink's requests were for, in order. */
   get reached(): string[] {

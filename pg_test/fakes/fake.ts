@@ -32,10 +32,12 @@ export abstract class Fake<Accepted = any> {
 
 export abstract class HttpFake extends Fake {
   readonly requests: SinkRequest[] = [];
+  private readonly certificate?: Certificate;
 
   /** With a certificate it speaks only HTTP/2 over TLS. */
-  constructor(private readonly certificate?: Certificate) {
+  constructor(certificate?: Certificate) {
     super();
+    this.certificate = certificate;
   }
 
   async start(): Promise<this> {

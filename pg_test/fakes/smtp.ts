@@ -8,13 +8,14 @@ export class Smtp extends Fake<Mail> {
   readonly type = "smtp";
   readonly password = `p@ss/w:rd#${randomUUID()}`;
   server!: SmtpServer;
+  private readonly certificate: Certificate;
+  private readonly implicitTls: boolean;
 
   /** `implicitTls` is port 465's way; otherwise it is STARTTLS. */
-  constructor(
-    private readonly certificate: Certificate,
-    private readonly implicitTls = false,
-  ) {
+  constructor(certificate: Certificate, implicitTls = false) {
     super();
+    this.certificate = certificate;
+    this.implicitTls = implicitTls;
   }
 
   async start(): Promise<this> {

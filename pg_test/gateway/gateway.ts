@@ -19,10 +19,13 @@ export interface Reply {
 }
 
 export class Caller {
-  constructor(
-    readonly url: string,
-    readonly token?: string,
-  ) {}
+  readonly url: string;
+  readonly token?: string;
+
+  constructor(url: string, token?: string) {
+    this.url = url;
+    this.token = token;
+  }
 
   /** A string or bytes go as they are, and any other body as JSON. */
   fetch(method: string, path: string, body?: unknown, headers: Headers = {}, signal?: AbortSignal) {
@@ -75,11 +78,12 @@ export class Stream {
   heartbeats = 0;
   /** How it ended, once it has. */
   end?: "finished" | "broken";
+  readonly response: Response;
+  private readonly abort: AbortController;
 
-  constructor(
-    readonly response: Response,
-    private readonly abort: AbortController,
-  ) {
+  constructor(response: Response, abort: AbortController) {
+    this.response = response;
+    this.abort = abort;
     const parser = createParser({
       onEvent: ({ event, id, data }) => this.events.push({ name: event, id, data: JSON.parse(data) }),
       onComment: () => this.heartbeats++,

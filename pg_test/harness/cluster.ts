@@ -37,13 +37,16 @@ export class Cluster {
   private earlierLog = "";
   private checkedLog = 0;
   private readonly killed: number[] = [];
+  readonly dataDirectory: string;
+  readonly port: number;
+  private settings: Settings;
+  private readonly env: NodeJS.ProcessEnv;
 
-  constructor(
-    readonly dataDirectory: string,
-    readonly port: number,
-    private settings: Settings,
-    private readonly env: NodeJS.ProcessEnv,
-  ) {
+  constructor(dataDirectory: string, port: number, settings: Settings, env: NodeJS.ProcessEnv) {
+    this.dataDirectory = dataDirectory;
+    this.port = port;
+    this.settings = settings;
+    this.env = env;
     this.admin = new Session(this.url());
     defer(async () => {
       await this.stop("immediate");

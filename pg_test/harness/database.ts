@@ -9,11 +9,13 @@ let roles = 0;
 
 /** A database, and a superuser's session in it. */
 export class Database extends Session {
-  constructor(
-    readonly cluster: Cluster,
-    readonly name: string,
-  ) {
+  readonly cluster: Cluster;
+  readonly name: string;
+
+  constructor(cluster: Cluster, name: string) {
     super(cluster.url(name));
+    this.cluster = cluster;
+    this.name = name;
   }
 
   /** Another session. */

@@ -3,8 +3,10 @@ import { mersenne } from "pure-rand/generator/mersenne";
 
 export class Random {
   private readonly source;
+  readonly seed: number;
 
-  constructor(readonly seed: number) {
+  constructor(seed: number) {
+    this.seed = seed;
     this.source = mersenne(seed);
   }
 

@@ -16,8 +16,11 @@ export class Session {
   readonly notifications: pg.Notification[] = [];
   private connection?: Promise<pg.Client>;
   private latest: Promise<unknown> = Promise.resolve();
+  readonly url: string;
 
-  constructor(readonly url: string) {}
+  constructor(url: string) {
+    this.url = url;
+  }
 
   get user(): string {
     return decodeURIComponent(new URL(this.url).username);

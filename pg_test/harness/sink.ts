@@ -26,8 +26,11 @@ export class Sink {
   /** Every request that arrived whole, whatever the reply to it was. */
   readonly requests: SinkRequest[] = [];
   port = 0;
+  reply: Responder;
 
-  constructor(public reply: Responder) {}
+  constructor(reply: Responder) {
+    this.reply = reply;
+  }
 
   get url(): string {
     return `http://${HOST}:${this.port}`;

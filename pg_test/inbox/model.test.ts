@@ -38,11 +38,13 @@ const MARKS: Record<string, (item: Item, hour: number) => Partial<Item>> = {
 class Model {
   readonly items: Item[] = [];
   hour = 0;
+  readonly db: Database;
+  readonly random: Random;
 
-  constructor(
-    readonly db: Database,
-    readonly random: Random,
-  ) {}
+  constructor(db: Database, random: Random) {
+    this.db = db;
+    this.random = random;
+  }
 
   scope() {
     return { recipient: this.random.pick(RECIPIENTS), tenant: this.random.pick(TENANTS) };

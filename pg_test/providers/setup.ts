@@ -19,11 +19,13 @@ export async function startTrustingCluster(env: NodeJS.ProcessEnv = {}) {
 /** A database whose kind `note` goes through one provider, called `main`. */
 export class App {
   private people = 0;
+  readonly db: Database;
+  private readonly service: Pick<Fake, "type" | "config"> & { subscribe?: () => Row };
 
-  constructor(
-    readonly db: Database,
-    private readonly service: Pick<Fake, "type" | "config"> & { subscribe?: () => Row },
-  ) {}
+  constructor(db: Database, service: Pick<Fake, "type" | "config"> & { subscribe?: () => Row }) {
+    this.db = db;
+    this.service = service;
+  }
 
   get channel(): string {
     return CHANNELS[this.service.type] ?? this.service.type;

@@ -22,11 +22,13 @@ export function minute(at: Date): Date {
 
 export class App {
   private readonly seen = new Set<string>();
+  readonly db: Database;
+  private readonly driver: Driver;
 
-  constructor(
-    readonly db: Database,
-    private readonly driver: Driver,
-  ) {}
+  constructor(db: Database, driver: Driver) {
+    this.db = db;
+    this.driver = driver;
+  }
 
   publish(text: string, more: Row = {}): Promise<string> {
     return this.db.call("publish", { recipient: "alice", kind: "reply", data: { text }, key: text, ...more });

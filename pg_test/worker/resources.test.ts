@@ -87,8 +87,7 @@ test.each([
   await run("prlimit", [`--pid=${postmaster}`, `--nofile=${limits}`], unprivileged);
   const app = await startApp(own, { concurrency: 600 });
   const worker = await app.db.workerPid();
-  let release;
-  const answer = new Promise<number>((resolve) => (release = resolve));
+  const { promise: answer, resolve: release } = Promise.withResolvers<number>();
   app.sink.reply = () => answer;
   await app.fanOut(1500);
   await app.sink.received(expected);

@@ -41,27 +41,37 @@ install_missing() {
 need_build_tools() {
   have cargo || die "cargo is not on PATH: install Rust from https://rustup.rs, and run this without sudo"
   rust_version=$(manifest_value rust-version)
-  pgrx_version=$(sed -n '/^name = "pgrx"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+  # Any cargo-pgrx of the same minor version will do.
+  pgrx_version=$(manifest_value pgrx | cut -d . -f 1,2)
   at_least "$rust_version" "$(rustc --version | cut -d ' ' -f 2)" ||
     die "easy_ping needs Rust $rust_version or later, and this is $(rustc --version): run 'rustup update'"
 
   need_package build-essential eval 'have cc && have make'
+  need_package clang have clang
   need_package libclang-dev has_libclang
   need_tool "rustfmt, with rustup" install_rustfmt cargo fmt --version
-  if ! has_pgrx; then
-    need_package pkg-config have pkg-config
-    need_package libssl-dev pkg-config --exists openssl
-    add_tool "cargo-pgrx $pgrx_version, in ${tools:?} (about two minutes)" install_pgrx
-  fi
+  need_tool "cargo-pgrx $pgrx_version, in ${tools:?} (about two minutes)" install_pgrx has_pgrx
 }
 
 has_libclang() {
   [[ $OSTYPE == darwin* || ${LIBCLANG_PATH:-} ]] || exists '/usr/lib/llvm*/lib*/libclang.so' || exists '/usr/lib*/libclang.so'
 }
-has_pgrx() { [[ $(cargo-pgrx pgrx --version 2>/dev/null) == *" $pgrx_version" ]]; }
-install_pgrx() { cargo install cargo-pgrx --version "$pgrx_version" --locked --debug --root "$tools"; }
+has_pgrx() { [[ $(cargo-pgrx pgrx --version 2>/dev/null) == *" $pgrx_version."* ]]; }
 install_rustfmt() { rustup component add rustfmt; }
 install_clippy() { rustup component add clippy; }
+
+# As a dependency, since cargo install insists on the published lock file, whose versions a mirror may lack.
+# Cargo warns that it has no library, and builds its program all the same.
+install_pgrx() (
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch" || exit
+  cargo init --quiet --lib --name scratch --vcs none
+  cargo add --quiet "cargo-pgrx@~$pgrx_version"
+  CARGO_PROFILE_DEV_DEBUG=false cargo build --package cargo-pgrx --target-dir target
+  mkdir -p "$tools/bin"
+  mv target/debug/cargo-pgrx "$tools/bin"
+)
 
 need_postgres() {
   local found
@@ -74,20 +84,20 @@ need_postgres() {
 }
 
 need_node() {
-  if ! at_least 20.19 "$(node -p process.versions.node 2>/dev/null)" || ! have npm; then
+  if ! at_least 26 "$(node -p process.versions.node 2>/dev/null)" || ! have npm; then
     need_package curl have curl
     need_package ca-certificates eval '! is_debian || [[ -f /etc/ssl/certs/ca-certificates.crt ]]'
-    add_tool "Node.js 22 from nodejs.org, in $tools" install_node
+    add_tool "Node.js 26 from nodejs.org, in $tools" install_node
   fi
   need_tool "the npm packages of package-lock.json, in node_modules" install_npm_packages \
     test node_modules/.package-lock.json -nt package-lock.json
 }
 
 install_node() {
-  local releases=${NODEJS_ORG_MIRROR:-https://nodejs.org/dist}/latest-v22.x platform checksum
+  local releases=${NODEJS_ORG_MIRROR:-https://nodejs.org/dist}/latest-v26.x platform checksum
   platform=$(platform | sed 's/x86_64/x64/; s/aarch64/arm64/')
   checksum=$(curl -fsSL "$releases/SHASUMS256.txt" | grep -- "-$platform.tar.gz$") ||
-    die "could not download Node.js: install version 20.19 or later, with npm"
+    die "could not download Node.js: install version 26 or later, with npm"
   mkdir -p "$tools/node"
   (
     cd "$tools" || exit

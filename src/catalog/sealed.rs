@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 64 * 1024;
 
 /// Each `purpose` has a key of its own, so that one sort of token is never taken for another.
 pub fn seal(purpose: &'static str, value: &impl Serialize) -> String {
-    let mut bytes = postcard::to_stdvec(value).expect("a token's fields are plain data");
+    let mut bytes = postcard::to_vec(value).expect("a token's fields are plain data");
     key(purpose).seal_in_place_append_tag(nonce(), Aad::empty(), &mut bytes).expect("a token is short");
     BASE64_URL_SAFE_NO_PAD.encode(bytes)
 }

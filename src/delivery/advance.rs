@@ -99,7 +99,7 @@ impl<'a> Advance<'a> {
 
     /// Decides on deliveries that leave together, if they leave.
     fn company(&mut self, cases: Vec<Case>, name: Option<String>, paces: &mut Paces) {
-        pgrx::check_for_interrupts!();
+        pgrx::check_for_interrupts();
         let now = self.now;
         let closes =
             cases.iter().filter(|_| name.is_some()).filter_map(|case| case.facts(paces).closing(now)).max();

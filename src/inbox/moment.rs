@@ -78,7 +78,7 @@ pub fn outdated(name: &str) -> Error {
 }
 
 pub fn encode(value: &impl Serialize) -> String {
-    BASE64_URL_SAFE_NO_PAD.encode(postcard::to_stdvec(value).expect("a cursor is plain data"))
+    BASE64_URL_SAFE_NO_PAD.encode(postcard::to_vec(value).expect("a cursor is plain data"))
 }
 
 /// `name` is the argument's, and `source` says where a good one comes from.

@@ -93,7 +93,7 @@ pub fn sleep(timeout: Duration, socket: Option<RawFd>) -> bool {
         pg_sys::ResetLatch(pg_sys::MyLatch);
         // There is no query to cancel, and the error would end the process.
         (&raw mut pg_sys::QueryCancelPending).write_volatile(0);
-        pgrx::check_for_interrupts!();
+        pgrx::check_for_interrupts();
         let reload = (&raw mut pg_sys::ConfigReloadPending).replace(0) != 0;
         if reload {
             pg_sys::ProcessConfigFile(pg_sys::GucContext::PGC_SIGHUP);
@@ -156,7 +156,7 @@ pub fn let_owner_end_us() {
             pg_sys::SearchSysCache1(pg_sys::SysCacheIdentifier::DATABASEOID as i32, database().into());
         if !tuple.is_null() {
             (*pg_sys::MyProc).roleId =
-                (*pg_sys::heap_tuple_get_struct::<pg_sys::FormData_pg_database>(tuple)).datdba;
+                (*pg_sys::GETSTRUCT!(tuple).get().cast::<pg_sys::FormData_pg_database>()).datdba;
             pg_sys::ReleaseSysCache(tuple);
         }
     }
@@ -179,7 +179,7 @@ pub fn databases() -> Vec<(Oid, bool)> {
         while let Some(tuple) =
             pg_sys::heap_getnext(scan, pg_sys::ScanDirection::ForwardScanDirection).as_mut()
         {
-            let database = &*pg_sys::heap_tuple_get_struct::<pg_sys::FormData_pg_database>(tuple);
+            let database = &*pg_sys::GETSTRUCT!(&raw mut *tuple).get().cast::<pg_sys::FormData_pg_database>();
             if database.datallowconn && database.datconnlimit != HALF_DROPPED {
                 found.push((database.oid, database.datistemplate));
             }

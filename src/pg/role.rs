@@ -37,7 +37,7 @@ impl Role {
             let schema = pg_sys::get_namespace_oid(PRIVATE_SCHEMA.as_ptr(), false);
             let tuple = pg_sys::SearchSysCache1(cache, schema.into());
             assert!(!tuple.is_null(), "the private schema was dropped");
-            let owner = (*pg_sys::heap_tuple_get_struct::<pg_sys::FormData_pg_namespace>(tuple)).nspowner;
+            let owner = (*pg_sys::GETSTRUCT!(tuple).get().cast::<pg_sys::FormData_pg_namespace>()).nspowner;
             pg_sys::ReleaseSysCache(tuple);
             Self(owner)
         }

@@ -2,7 +2,7 @@
 
 use crate::model::Time;
 use pgrx::pg_sys::{self, Oid};
-use pgrx::{PGRXSharedMemory, PgLwLock, pg_guard};
+use pgrx::{PGRXSharedMemory, PgLwLock};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub const SEATS: usize = 32;

@@ -106,7 +106,7 @@ fn run<T>(
         let (count, table) = (pg_sys::SPI_processed, pg_sys::SPI_tuptable);
         let mut results = Vec::new();
         if let Some(table) = table.as_ref() {
-            let columns = pgrx::PgTupleDesc::from_pg_unchecked(table.tupdesc);
+            let columns: Vec<_> = pgrx::PgTupleDesc::from_pg_unchecked(table.tupdesc).iter().collect();
             let columns: Vec<_> = columns.iter().map(|column| (column.name(), column.atttypid)).collect();
             let (values, nulls) = (vec![Datum::null(); columns.len()], vec![true; columns.len()]);
             let mut row = Row { columns, values, nulls, next: Cell::new(0) };

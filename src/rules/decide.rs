@@ -58,7 +58,7 @@ const RULES: &[(&str, Rule)] = &[
     ("provider", |facts, _| skip(!facts.has_provider, Reason::ChannelUnavailable)),
     ("address", |facts, _| skip(!facts.has_address, Reason::NoAddress)),
     ("suppression", |facts, _| skip(facts.suppressed, Reason::Suppressed)),
-    ("delay", |facts, now| wait(Some(facts.ready_at()).filter(|_| !facts.sealed), now)),
+    ("delay", |facts, now| wait((!facts.sealed).then_some(facts.ready_at()), now)),
     ("retry", |facts, now| wait(facts.retry_at, now)),
     ("unless_read", |f, _| {
         skip(f.read && (f.route.unless_read || f.gathering.is_some()), Reason::AlreadyRead)

@@ -62,10 +62,3 @@ export async function startStage() {
     };
   };
 }
-
-/** A promise, and the function that resolves it. */
-export function gate() {
-  let open!: () => void;
-  const passed = new Promise<void>((resolve) => (open = resolve));
-  return { passed, open };
-}

@@ -8,7 +8,11 @@ export const eventually = <T>(read: () => T | Promise<T>, timeout = 30_000) =>
 
 /** A tab with a bell in it. */
 export class Tab {
-  constructor(readonly page: Page) {}
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
 
   /** Loads the page under test. `options` go to `createClient`. */
   static async open(profile: BrowserContext, url: string, user: string, options: object = {}): Promise<Tab> {

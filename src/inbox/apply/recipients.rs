@@ -83,7 +83,7 @@ impl<'a> Wording<'a> {
     }
 
     fn render(&self, recipient: &Person) -> Rendered {
-        pgrx::check_for_interrupts!();
+        pgrx::check_for_interrupts();
         let template = templates::find(self.kind, INBOX, self.tenant, recipient.locale.as_deref());
         template.inbox(&Context {
             data: &self.data,

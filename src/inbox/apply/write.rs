@@ -102,7 +102,7 @@ impl<F: FnMut(Written)> Writer<'_, F> {
                 continue;
             };
             let outcome = self.judge(&found)?;
-            let written = Written { id: Some(found.id).filter(|_| !found.stored.withdrawn), outcome };
+            let written = Written { id: (!found.stored.withdrawn).then_some(found.id), outcome };
             match outcome {
                 Outcome::Created => {
                     tombstones.push(found.id);

@@ -151,10 +151,10 @@ impl Indexes {
             let mut keys: Vec<_> = (0..count as usize).map(key).collect();
             // Not an MVCC snapshot, so it takes no predicate lock that would fail other serializable publishers.
             let snapshot = &raw mut pg_sys::SnapshotSelfData;
-            #[cfg(not(feature = "pg18"))]
-            let scan = pg_sys::index_beginscan(table, index.relation, snapshot, count, 0);
-            #[cfg(feature = "pg18")]
-            let scan = pg_sys::index_beginscan(table, index.relation, snapshot, null_mut(), count, 0);
+            let scan = cfg_select! {
+                feature = "pg18" => pg_sys::index_beginscan(table, index.relation, snapshot, null_mut(), count, 0),
+                _ => pg_sys::index_beginscan(table, index.relation, snapshot, count, 0),
+            };
             pg_sys::index_rescan(scan, keys.as_mut_ptr(), count, null_mut(), 0);
             let slot = pg_sys::table_slot_create(table, null_mut());
             let found = pg_sys::index_getnext_slot(scan, pg_sys::ScanDirection::ForwardScanDirection, slot);

@@ -112,11 +112,9 @@ impl Table {
                     return false;
                 }
                 // The protocol of ON CONFLICT: whoever meets this row waits for the token, not for our commit.
-                pgrx::itemptr::item_pointer_set_all(
-                    &mut (*(*tuple).t_data).t_ctid,
-                    token,
-                    pg_sys::SpecTokenOffsetNumber as u16,
-                );
+                let (place, mark) =
+                    (&raw mut (*(*tuple).t_data).t_ctid, pg_sys::SpecTokenOffsetNumber as u16);
+                pg_sys::ItemPointerSet!(place, token, mark);
                 pg_sys::heap_insert(
                     relation,
                     tuple,
@@ -245,7 +243,7 @@ impl Open {
     ) -> usize {
         let common_nulls = self.row.nulls.clone();
         let visited = rows.iter().enumerate().take_while(|(index, source)| unsafe {
-            pgrx::check_for_interrupts!();
+            pgrx::check_for_interrupts();
             let outer = self.indexes.start_row();
             self.row.next = start;
             self.row.nulls.copy_from_slice(&common_nulls);

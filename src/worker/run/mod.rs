@@ -202,7 +202,7 @@ impl Worker {
             () if self.sender.is_streaming() || !self.replies.is_empty() => (GATHER_REPLIES, None),
             () => (
                 WATCH.saturating_sub(self.watched.elapsed()),
-                Some(self.sender.socket()).filter(|_| !self.sender.is_idle()),
+                (!self.sender.is_idle()).then_some(self.sender.socket()),
             ),
         };
         let due = self.until_due().max(Duration::from_millis(1));

@@ -25,6 +25,19 @@ test("a stream outlives a restart of Postgres, during which requests get 503", a
   await gateway.wakeUps("listening");
 });
 
+test("a stream outlives a crash of Postgres, and asks for a refetch", async () => {
+  const { db, gateway } = await setUp(cluster, { args: ["--poll-interval", "0.1"] });
+  const stream = await (await gateway.as("ann")).stream();
+  await stream.unread(0);
+
+  await db.close();
+  await cluster.restart("immediate");
+  await until(() => stream.events.some((event) => event.data.reset));
+  await db.query(publish("after"));
+  await stream.unread(1);
+  expect(stream.titles).toEqual(["after"]);
+});
+
 test("a gateway that starts before Postgres waits for it", async () => {
   const db = await cluster.database();
   const [{ url: databaseUrl }, port] = [await db.role("gateway"), await freePort()];

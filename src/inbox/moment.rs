@@ -3,7 +3,7 @@
 use crate::model::identity::digest;
 use crate::model::{Error, Result, Time, ids};
 use crate::pg::snapshot::{self, Snapshot, Unseen};
-use crate::pg::{self, Param};
+use crate::pg::{Param, clock};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -32,12 +32,14 @@ pub struct Since {
 
 impl Moment {
     pub fn new(now: Time) -> Self {
-        Self { history: history(), at: now, made_at: chrono::Utc::now(), snapshot: Snapshot::active() }
+        // A clock that was set back must not make a new moment look older than the crash.
+        let made_at = clock::real().max(snapshot::last_crash());
+        Self { history: history(), at: now, made_at, snapshot: Snapshot::active() }
     }
 
     /// `None` if it is from before a crash, a restore or a failover, after which transaction ids are used again.
     pub fn since(&self) -> Option<Since> {
-        let holds = self.history == history() && last_crash() <= Some(self.made_at);
+        let holds = self.history == history() && snapshot::last_crash() <= self.made_at;
         let unseen = self.snapshot.unseen().filter(|_| holds)?;
         Some(Since { at: self.at, unseen, own_until: ids::new(self.at) })
     }
@@ -67,11 +69,6 @@ fn history() -> u32 {
     digest(&[&format!("{:?}", snapshot::history())]) as u32
 }
 
-/// Crash recovery resets the statistics, and a clean restart keeps them. A reset by hand costs one refetch.
-fn last_crash() -> Option<Time> {
-    pg::read_one("select pg_stat_get_bgwriter_stat_reset_time()", &[])
-}
-
 pub fn outdated(name: &str) -> Error {
     let message = format!("{name} is from before a restore, a failover or a crash");
     Error::invalid(message, "Fetch the feed again from its first page.")
@@ -83,13 +80,10 @@ pub fn encode(value: &impl Serialize) -> String {
 
 /// `name` is the argument's, and `source` says where a good one comes from.
 pub fn decode<T: DeserializeOwned>(name: &str, source: &str, text: &str) -> Result<T> {
-    let parse = || {
-        let bytes =
-            BASE64_URL_SAFE_NO_PAD.decode(Some(text.trim()).filter(|text| text.len() <= MAX_TEXT)?).ok()?;
-        let (value, rest) = postcard::take_from_bytes(&bytes).ok()?;
-        rest.is_empty().then_some(value)
-    };
-    parse()
+    Some(text.trim())
+        .filter(|text| text.len() <= MAX_TEXT)
+        .and_then(|text| BASE64_URL_SAFE_NO_PAD.decode(text).ok())
+        .and_then(|bytes| postcard::from_bytes_exact(&bytes).ok())
         .ok_or_else(|| Error::invalid(format!("{name} is not valid"), format!("Pass {source}, unchanged.")))
 }
 

@@ -1,6 +1,8 @@
 //! Which transactions a statement could see. Ids and times don't follow commit order; this does.
 
 use super::transaction::arrival_of;
+use super::value::time_from_micros;
+use crate::model::Time;
 use pgrx::pg_sys::{self, TransactionId};
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +74,12 @@ pub fn history() -> [u64; 4] {
         let [database, schema] = [pg_sys::MyDatabaseId, schema].map(|oid| oid.to_u32().into());
         [pg_sys::GetSystemIdentifier(), timeline.into(), database, schema]
     }
+}
+
+/// Crash recovery resets the statistics, and a clean restart keeps them. A reset by hand counts as a crash.
+pub fn last_crash() -> Time {
+    // SAFETY: returns this process' own copy of the statistics, never null.
+    time_from_micros(unsafe { (*pg_sys::pgstat_fetch_stat_bgwriter()).stat_reset_timestamp })
 }
 
 fn next_transaction() -> u64 {

@@ -28,7 +28,8 @@ use_postgres() {
   has_headers "$pg_config" || die "the server headers of $pg_config are not installed"
   pg_feature=pg$(pg_major "$pg_config")
 
-  # Another path makes pgrx generate its bindings again, which is wasted on a copy of the same Postgres.
+  # A change to either variable makes pgrx generate its bindings again, which is wasted on a copy of the same Postgres.
+  export -n PG_CONFIG
   if [[ $("${PGRX_PG_CONFIG_PATH:-true}" --configure --version) != "$("$pg_config" --configure --version)" ]]; then
     export PGRX_PG_CONFIG_PATH=$pg_config
   fi

@@ -52,6 +52,7 @@ export async function startSite(directory: string, gatewayUrl: string, token: (u
     upstream.on("error", () => response.destroy());
     upstream.on("response", async (answer) => {
       await fault?.answerAfter;
+      if (response.destroyed) return;
       if (call === "GET events" && answer.statusCode === 200) site.streams.add(response);
       pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.headers), () => undefined);
     });

@@ -17,12 +17,13 @@ const inApp = (program: string, ...args: string[]) =>
 const bin = (name: string, ...args: string[]) => inApp(join(app, "node_modules/.bin", name), ...args);
 
 const { packages } = JSON.parse(readFileSync(join(checkout, "package-lock.json"), "utf8"));
-const tools = ["react", "react-dom", "vite", "typescript", "@types/react", "@types/react-dom"];
+const tools = ["react", "react-dom", "vite", "@types/react", "@types/react-dom"];
 // As built by `npm run build -w client`. Building again here would rewrite files under the demo's test.
 const pack = ["pack", "--silent", "--ignore-scripts", "--workspace", "client", "--pack-destination", app];
 const { stdout } = await run("npm", pack, { cwd: checkout });
 write("package.json", JSON.stringify({ private: true, type: "module" }));
-const versions = tools.map((name) => `${name}@${packages[`node_modules/${name}`].version}`);
+const locked = (name: string) => packages[`node_modules/${name}`].version;
+const versions = [...tools.map((name) => `${name}@${locked(name)}`), `typescript@${locked("@typescript/native")}`];
 await inApp("npm", "install", "--prefer-offline", "--no-audit", `./${stdout.trim()}`, ...versions);
 
 const db = await (await startCluster()).database();

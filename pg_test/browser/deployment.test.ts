@@ -50,5 +50,5 @@ test("when the gateway's connections to the database go silent", async () => {
   relay.silence();
   await publish("In the gap");
   await eventually(tab.badge, 60_000).toBe("1");
-  expect(await tab.heard()).toEqual(["notification In the gap"]);
+  await eventually(tab.heard).toEqual(["notification In the gap"]);
 });

@@ -17,7 +17,7 @@ test("an arrival rings the bell, is announced, and is marked delivered and then 
 
   await alice.bell.click();
   await eventually(state).toEqual({ delivered: true, seen: true, read_at: null });
-  expect(await alice.heard()).toEqual(["notification Hello"]);
+  await eventually(alice.heard).toEqual(["notification Hello"]);
   expect([await bob.badge(), await bob.heard()]).toEqual(["", []]);
 });
 

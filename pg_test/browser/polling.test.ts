@@ -14,7 +14,7 @@ test("forced polling opens no stream, and announces only what is new", async () 
   await eventually(tab.badge).toBe("24");
   await publish("New");
   await eventually(tab.badge).toBe("25");
-  expect(await tab.heard()).toEqual(["notification New"]);
+  await eventually(tab.heard).toEqual(["notification New"]);
   expect(site.count("GET events")).toBe(0);
 });
 

@@ -58,7 +58,7 @@ test("polls while the stream gets 502, then goes back to it and repeats nothing"
   await tab.live();
   await publish("Streamed");
   await eventually(tab.badge).toBe("2");
-  expect(await tab.heard()).toEqual(["notification Polled", "notification Streamed"]);
+  await eventually(tab.heard).toEqual(["notification Polled", "notification Streamed"]);
 });
 
 test("replaces a stream that has gone silent, and polls when a proxy holds the next one back", async () => {

@@ -45,7 +45,7 @@ test("a tab in use takes over from a suspended leader, which then follows", asyn
   await eventually(() => site.streams.size).toBe(1);
   await publish("Again");
   await eventually(badges([leader, tab])).toEqual(["2", "2"]);
-  expect(await leader.heard()).toEqual(["notification Hello", "notification Again"]);
+  await eventually(leader.heard).toEqual(["notification Hello", "notification Again"]);
 });
 
 test("marks from two tabs leave every count the same", async () => {

@@ -36,7 +36,8 @@ use_postgres() {
   # The workaround adds a linker flag, which compiles every dependency a second time. Only ARM needs it.
   if [[ $(uname -m) == x86_64 ]]; then export CARGO_PGRX_DISABLE_GC_SECTIONS_WORKAROUND=1; fi
   if [[ $OSTYPE == linux* ]] && grep -q '^#define HAVE_XLOCALE_H' "$("$pg_config" --includedir-server)/pg_config.h"; then
-    export C_INCLUDE_PATH=$PWD/scripts/lib/include${C_INCLUDE_PATH:+:$C_INCLUDE_PATH}
+    [[ ${C_INCLUDE_PATH:-} == *scripts/lib/include* ]] ||
+      export C_INCLUDE_PATH=$PWD/scripts/lib/include${C_INCLUDE_PATH:+:$C_INCLUDE_PATH}
   fi
 }
 

@@ -98,6 +98,7 @@ install_node() {
   platform=$(platform | sed 's/x86_64/x64/; s/aarch64/arm64/')
   checksum=$(curl -fsSL "$releases/SHASUMS256.txt" | grep -- "-$platform.tar.gz$") ||
     die "could not download Node.js: install version 26 or later, with npm"
+  rm -rf "$tools/node"
   mkdir -p "$tools/node"
   (
     cd "$tools" || exit

@@ -23,7 +23,7 @@ test.each([
   expect(await db.value("select notify.catch_up('ann', $1)", [news.cursor])).toMatchObject({ reset: false });
 });
 
-test("cursors work while the clock is behind the time of the last crash", async () => {
+test("with the clock set back, cursors still work and a crash is still noticed", async () => {
   const before = await cluster.database();
   await before.query("select notify.publish('ann', 'note') from generate_series(1, 2)");
   // A clock set back by an hour leaves the time that the statistics were reset an hour ahead.
@@ -43,4 +43,9 @@ test("cursors work while the clock is behind the time of the last crash", async 
   expect((await db.call("feed", { recipient: "ann", cursor: page.next_cursor })).items).toHaveLength(1);
   expect(await db.call("catch_up", { recipient: "ann", cursor: page.as_of })).toMatchObject({ reset: false });
   expect(await db.call("mark_all_read", { recipient: "ann", as_of: page.as_of })).toBe(2);
+
+  await db.close();
+  await cluster.restart("immediate");
+  await db.query("select notify.publish('ann', 'note')");
+  expect(await db.call("catch_up", { recipient: "ann", cursor: page.as_of })).toMatchObject({ reset: true });
 });

@@ -2,8 +2,8 @@
 
 use crate::model::identity::digest;
 use crate::model::{Error, Result, Time, ids};
+use crate::pg::Param;
 use crate::pg::snapshot::{self, Snapshot, Unseen};
-use crate::pg::{Param, clock};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -17,9 +17,7 @@ pub struct Moment {
     history: u32,
     #[serde(with = "stored_time")]
     at: Time,
-    /// The same by the real clock, whatever the test clock says.
-    #[serde(with = "stored_time")]
-    made_at: Time,
+    last_crash: Option<u32>,
     snapshot: Snapshot,
 }
 
@@ -32,14 +30,13 @@ pub struct Since {
 
 impl Moment {
     pub fn new(now: Time) -> Self {
-        // A clock that was set back must not make a new moment look older than the crash.
-        let made_at = clock::real().max(snapshot::last_crash());
-        Self { history: history(), at: now, made_at, snapshot: Snapshot::active() }
+        Self { history: history(), at: now, last_crash: snapshot::last_crash(), snapshot: Snapshot::active() }
     }
 
     /// `None` if it is from before a crash, a restore or a failover, after which transaction ids are used again.
     pub fn since(&self) -> Option<Since> {
-        let holds = self.history == history() && snapshot::last_crash() <= self.made_at;
+        let crashed = self.last_crash.zip(snapshot::last_crash()).is_some_and(|(then, now)| then != now);
+        let holds = self.history == history() && !crashed;
         let unseen = self.snapshot.unseen().filter(|_| holds)?;
         Some(Since { at: self.at, unseen, own_until: ids::new(self.at) })
     }

@@ -1,8 +1,6 @@
 //! Which transactions a statement could see. Ids and times don't follow commit order; this does.
 
 use super::transaction::arrival_of;
-use super::value::time_from_micros;
-use crate::model::Time;
 use pgrx::pg_sys::{self, TransactionId};
 use serde::{Deserialize, Serialize};
 
@@ -76,10 +74,14 @@ pub fn history() -> [u64; 4] {
     }
 }
 
-/// Crash recovery resets the statistics, and a clean restart keeps them. A reset by hand counts as a crash.
-pub fn last_crash() -> Time {
-    // SAFETY: returns this process' own copy of the statistics, never null.
-    time_from_micros(unsafe { (*pg_sys::pgstat_fetch_stat_bgwriter()).stat_reset_timestamp })
+/// Differs after a crash, as recovery resets the statistics and a clean restart keeps them. A reset by hand counts too.
+/// `None` on a standby, whose statistics say nothing of its primary.
+pub fn last_crash() -> Option<u32> {
+    // SAFETY: reads shared state, and this process' own copy of the statistics, which is never null.
+    unsafe {
+        (!pg_sys::RecoveryInProgress())
+            .then(|| (*pg_sys::pgstat_fetch_stat_bgwriter()).stat_reset_timestamp as u32)
+    }
 }
 
 fn next_transaction() -> u64 {

@@ -109,7 +109,7 @@ convert! {
 }
 
 /// The ends of chrono's range stand for Postgres' infinities, and for whatever lies beyond them.
-pub(super) fn time_from_micros(micros: i64) -> Time {
+fn time_from_micros(micros: i64) -> Time {
     let beyond = if micros < 0 { Time::MIN_UTC } else { Time::MAX_UTC };
     micros.checked_add(EPOCH_MICROS).and_then(Time::from_timestamp_micros).unwrap_or(beyond)
 }

@@ -16,6 +16,9 @@ const graphileWorker = (name: string, batching: boolean): Contender => ({
   async install(db) {
     await db.query(INBOX_TABLE);
     await runMigrations({ connectionString: db.url, logger: new Logger(() => () => {}) });
+    // If autovacuum sees its queue empty after the warm-up, its next fetch gets a plan that takes minutes.
+    await db.query(`alter table graphile_worker._private_jobs set (autovacuum_analyze_threshold = 50000,
+                      autovacuum_vacuum_threshold = 50000, autovacuum_vacuum_insert_threshold = 50000)`);
   },
 
   async startWorker(db, { sink, concurrency }) {

@@ -1,4 +1,4 @@
-// work() polls at most twice a second, so this fetches and completes in its own loops, which is faster.
+// Fetches and completes in its own loops, since an idle work() polls at most twice a second.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { PgBoss } from "pg-boss";

@@ -7,7 +7,7 @@ stage_extension() {
   step "Building the extension for $("${pg_config:?}" --version)"
   rm -rf "$stage"
   mkdir -p "$stage"/{lib,extension}
-  cargo-pgrx pgrx package --profile "$profile" --pg-config "$pg_config" --out-dir "$stage/tree" \
+  cargo-pgrx pgrx package --profile "$profile" --pg-config "${PGRX_PG_CONFIG_PATH:?}" --out-dir "$stage/tree" \
     --no-default-features --features "${pg_feature:?}" >/dev/null
   find "$stage/tree" -type f \( -name '*.so' -o -name '*.dylib' \) -exec mv {} "$stage/lib" \;
   find "$stage/tree" -type f -exec mv {} "$stage/extension" \;

@@ -31,7 +31,8 @@ use_postgres() {
   # A change to either variable makes pgrx generate its bindings again, which is wasted on a copy of the same Postgres.
   export -n PG_CONFIG
   if [[ $("${PGRX_PG_CONFIG_PATH:-true}" --configure --version) != "$("$pg_config" --configure --version)" ]]; then
-    export PGRX_PG_CONFIG_PATH=$pg_config
+    PGRX_PG_CONFIG_PATH=$(pg_config_for_pgrx)
+    export PGRX_PG_CONFIG_PATH
   fi
   # The workaround adds a linker flag, which compiles every dependency a second time. Only ARM needs it.
   if [[ $(uname -m) == x86_64 ]]; then export CARGO_PGRX_DISABLE_GC_SECTIONS_WORKAROUND=1; fi
@@ -39,6 +40,19 @@ use_postgres() {
     [[ ${C_INCLUDE_PATH:-} == *scripts/lib/include* ]] ||
       export C_INCLUDE_PATH=$PWD/scripts/lib/include${C_INCLUDE_PATH:+:$C_INCLUDE_PATH}
   fi
+}
+
+# pgrx refuses a Postgres that was compiled with flags it doesn't know. Conda's has two, which only tune the optimiser.
+# Prints $pg_config, or else a stand-in that leaves those out.
+pg_config_for_pgrx() {
+  local flags='-ftree-vectorize|-fno-merge-constants' stand_in
+  if [[ $("$pg_config" --cflags) =~ $flags ]]; then
+    stand_in=${tools:?}/pg_config-$(cksum <<<"$pg_config" | cut -d ' ' -f 1)
+    mkdir -p "$tools"
+    [[ -x $stand_in ]] || printf '#!/usr/bin/env bash\n%q "$@" | sed -E %q\n' "$pg_config" "s/ ($flags)//g" >"$stand_in"
+    chmod 755 "$stand_in"
+  fi
+  echo "${stand_in:-$pg_config}"
 }
 
 # Copies $pg_config's installation, less any easy_ping in it, under a directory, and prints the copy's bin directory.
